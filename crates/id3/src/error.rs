@@ -1,0 +1,14 @@
+/// Why a tree could not be trained, restored or used.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Table(#[from] table::Error),
+    #[error("{name} is {value}, but it must be {expected}")]
+    BadOption { name: &'static str, value: f64, expected: &'static str },
+    #[error("node {node} of the tree {fault}")]
+    BadNode { node: usize, fault: &'static str },
+    #[error("a tree can learn from at most {limit} {what}, and this table has {found}")]
+    TooLarge { what: &'static str, found: usize, limit: usize },
+}

@@ -1,0 +1,114 @@
+//! What to grow.
+
+use table::ClassWeights;
+
+use crate::Error;
+
+/// The two settings of the learner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// ID3: one branch for each category, growth until nothing separates the rows, no pruning.
+    Textbook,
+    /// Two-way splits that pay for their own choice, pruning, and shrunk probabilities.
+    Pruned,
+}
+
+/// How splits are ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Criterion {
+    /// The fall in entropy.
+    Gain,
+    /// Gain over the entropy of the branch sizes, among the columns of at least average gain.
+    GainRatio,
+    /// The fall in Gini impurity.
+    Gini,
+}
+
+/// The settings of a tree. The default is [`Options::pruned`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which setting of the learner runs.
+    pub algorithm: Algorithm,
+    /// How splits are ranked.
+    pub criterion: Criterion,
+    /// The most splits on any path.
+    pub max_depth: Option<usize>,
+    /// The most leaves.
+    pub max_leaves: Option<usize>,
+    /// The least total weight of rows in any branch.
+    pub min_leaf: Option<f64>,
+    /// Factors on the classes' probabilities.
+    pub class_weights: ClassWeights,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::pruned()
+    }
+}
+
+impl Options {
+    /// The tree that predicts best while staying small.
+    pub fn pruned() -> Self {
+        Self { algorithm: Algorithm::Pruned, criterion: Criterion::GainRatio, ..Self::textbook() }
+    }
+
+    /// The ID3 tree of the textbooks.
+    pub fn textbook() -> Self {
+        Self {
+            algorithm: Algorithm::Textbook,
+            criterion: Criterion::Gain,
+            max_depth: None,
+            max_leaves: None,
+            min_leaf: None,
+            class_weights: ClassWeights::Equal,
+        }
+    }
+
+    /// Ranks splits by this criterion.
+    #[must_use]
+    pub fn criterion(self, criterion: Criterion) -> Self {
+        Self { criterion, ..self }
+    }
+
+    /// Allows at most this many splits on any path.
+    #[must_use]
+    pub fn max_depth(self, depth: usize) -> Self {
+        Self { max_depth: Some(depth), ..self }
+    }
+
+    /// Allows at most this many leaves.
+    #[must_use]
+    pub fn max_leaves(self, leaves: usize) -> Self {
+        Self { max_leaves: Some(leaves), ..self }
+    }
+
+    /// Requires at least this many rows, counted by weight, in every branch.
+    #[must_use]
+    pub fn min_leaf(self, rows: impl Into<f64>) -> Self {
+        Self { min_leaf: Some(rows.into()), ..self }
+    }
+
+    /// Shifts decisions toward some classes.
+    #[must_use]
+    pub fn class_weights(self, class_weights: ClassWeights) -> Self {
+        Self { class_weights, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.max_leaves == Some(0) {
+            return Err(Error::BadOption {
+                name: "max_leaves",
+                value: 0.0,
+                expected: "at least 1",
+            });
+        }
+        match self.min_leaf {
+            Some(value) if !(value.is_finite() && value >= 0.0) => {
+                Err(Error::BadOption { name: "min_leaf", value, expected: "zero or more" })
+            }
+            _ => Ok(()),
+        }
+    }
+}

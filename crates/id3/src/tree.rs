@@ -1,0 +1,229 @@
+//! The trained tree: a flat array of nodes.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use stats_core::{entropy, gini};
+use table::{ClassId, MISSING, Schema, likeliest};
+
+use crate::{Criterion, Error, Options, Split, validate};
+
+/// A position in a tree's nodes. The root is 0, and a child always comes after its parent.
+pub type NodeId = usize;
+
+/// What a node knows about the class of the rows that reach it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// The weight of each class that training met here, in ascending order of class.
+    Counts(Box<[(ClassId, f64)]>),
+    /// In an imported tree, which has no counts: a leaf's class, or `None` at a split.
+    Label(Option<ClassId>),
+}
+
+/// A leaf or a split.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// What is known of the class here.
+    pub outcome: Outcome,
+    /// The test, unless this is a leaf.
+    pub split: Option<Split>,
+    /// The child of branch 0; the other branches' children follow it. Zero for a leaf.
+    pub first_child: NodeId,
+}
+
+impl Node {
+    /// The children, in the order of the branches.
+    pub fn children(&self) -> Range<NodeId> {
+        self.first_child..self.first_child + self.split.as_ref().map_or(0, Split::branches)
+    }
+
+    /// The weight of each class that training met here, in ascending order of class.
+    pub fn counts(&self) -> &[(ClassId, f64)] {
+        match &self.outcome {
+            Outcome::Counts(counts) => counts,
+            Outcome::Label(_) => &[],
+        }
+    }
+
+    /// The total weight of the training rows that reached this node.
+    pub fn weight(&self) -> f64 {
+        self.counts().iter().fold(0.0, |sum, (_, weight)| sum + weight)
+    }
+}
+
+/// Everything that defines a tree, for storing and restoring it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TreeParts {
+    /// The columns and classes.
+    pub schema: Schema,
+    /// The settings that it was grown with.
+    pub options: Options,
+    /// How strongly each node's probabilities lean toward its parent's; zero for not at all.
+    pub shrinkage: f64,
+    /// The nodes, root first.
+    pub nodes: Vec<Node>,
+}
+
+/// A decision tree.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    parts: TreeParts,
+    pub(crate) used_features: Vec<usize>,
+    class_factors: Vec<f64>,
+    /// Each node's likeliest class, or `MISSING`.
+    pub(crate) classes: Vec<ClassId>,
+    /// Nodes by classes, which can dwarf the tree itself, so it waits until it is needed.
+    probabilities: OnceLock<Vec<f64>>,
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
+}
+
+impl Tree {
+    /// Restores a tree, after checking every index, count and threshold in it.
+    pub fn from_parts(parts: TreeParts) -> Result<Self, Error> {
+        validate::check(&parts)?;
+        let splits = parts.nodes.iter().filter_map(|node| node.split.as_ref());
+        let mut used_features: Vec<usize> = splits.map(Split::feature).collect();
+        used_features.sort_unstable();
+        used_features.dedup();
+        let label = |node: &Node| match node.outcome {
+            Outcome::Label(Some(class)) => class,
+            _ => MISSING,
+        };
+        let mut classes: Vec<ClassId> = parts.nodes.iter().map(label).collect();
+        let mut tree = Self {
+            parts,
+            used_features,
+            class_factors: Vec::new(),
+            classes: Vec::new(),
+            probabilities: OnceLock::new(),
+        };
+        if tree.has_counts() {
+            let weights = &tree.options().class_weights;
+            tree.class_factors = weights.factors(tree.schema().classes(), &tree.class_counts(0))?;
+            tree.visit_probabilities(|node, shares| classes[node] = likeliest(shares));
+        }
+        Ok(Self { classes, ..tree })
+    }
+
+    /// Everything that defines the tree.
+    pub fn parts(&self) -> &TreeParts {
+        &self.parts
+    }
+
+    /// The columns and classes.
+    pub fn schema(&self) -> &Schema {
+        &self.parts.schema
+    }
+
+    /// The settings that it was grown with.
+    pub fn options(&self) -> &Options {
+        &self.parts.options
+    }
+
+    /// The nodes, root first.
+    pub fn nodes(&self) -> &[Node] {
+        &self.parts.nodes
+    }
+
+    /// False for an imported tree, which has labels but no counts or probabilities.
+    pub fn has_counts(&self) -> bool {
+        matches!(self.nodes()[0].outcome, Outcome::Counts(_))
+    }
+
+    /// The number of leaves.
+    pub fn leaves(&self) -> usize {
+        self.nodes().iter().filter(|node| node.split.is_none()).count()
+    }
+
+    /// The most splits on any path.
+    pub fn depth(&self) -> usize {
+        self.depth_first().map(|(_, depth)| depth).max().unwrap_or(0)
+    }
+
+    /// Each node with its depth: a parent, then each of its branches in order.
+    pub fn depth_first(&self) -> impl Iterator<Item = (NodeId, usize)> {
+        let mut pending = vec![(0, 0)];
+        std::iter::from_fn(move || {
+            let (node, depth) = pending.pop()?;
+            pending.extend(self.nodes()[node].children().rev().map(|child| (child, depth + 1)));
+            Some((node, depth))
+        })
+    }
+
+    /// The class of a row that ends at this node. A split in an imported tree has none.
+    pub fn class(&self, node: NodeId) -> Option<ClassId> {
+        Some(self.classes[node]).filter(|&class| class != MISSING)
+    }
+
+    /// The training weight of every class at a node.
+    pub fn class_counts(&self, node: NodeId) -> Vec<f64> {
+        let mut counts = vec![0.0; self.schema().classes().len()];
+        for &(class, weight) in self.nodes()[node].counts() {
+            counts[class as usize] = weight;
+        }
+        counts
+    }
+
+    /// The probability of every class for a row that ends at this node, if the tree has counts.
+    pub fn probabilities(&self, node: NodeId) -> Option<&[f64]> {
+        let width = self.schema().classes().len();
+        let tabulate = || {
+            let mut all = vec![0.0; self.nodes().len() * width];
+            self.visit_probabilities(|node, shares| {
+                all[node * width..][..width].copy_from_slice(shares);
+            });
+            all
+        };
+        self.has_counts()
+            .then(|| &self.probabilities.get_or_init(tabulate)[node * width..][..width])
+    }
+
+    /// Each feature's share of the impurity that the splits remove. All zero if they remove none.
+    pub fn importances(&self) -> Vec<f64> {
+        let measure = if self.options().criterion == Criterion::Gini { gini } else { entropy };
+        let impurity = |node: &Node| {
+            let counts: Vec<f64> = node.counts().iter().map(|&(_, weight)| weight).collect();
+            node.weight() * measure(&counts)
+        };
+        let mut removed = vec![0.0; self.schema().features().len()];
+        for node in self.nodes() {
+            if let Some(split) = &node.split {
+                let left_over: f64 = self.nodes()[node.children()].iter().map(impurity).sum();
+                removed[split.feature()] += (impurity(node) - left_over).max(0.0);
+            }
+        }
+        let total = removed.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        removed.iter().map(|amount| amount / total).collect()
+    }
+
+    fn visit_probabilities(&self, mut visit: impl FnMut(NodeId, &[f64])) {
+        let width = self.class_factors.len();
+        // The estimates along the path to the current node, below an even prior for the root.
+        let mut path = vec![1.0 / width as f64; width];
+        let mut shares = vec![0.0; width];
+        for (id, depth) in self.depth_first() {
+            let node = &self.nodes()[id];
+            let pull = if depth == 0 { 0.0 } else { self.parts.shrinkage };
+            path.resize((depth + 2) * width, 0.0);
+            let (parent, own) = path[depth * width..].split_at_mut(width);
+            own.iter_mut().zip(parent).for_each(|(own, parent)| *own = pull * *parent);
+            node.counts().iter().for_each(|&(class, weight)| own[class as usize] += weight);
+            for ((share, own), factor) in shares.iter_mut().zip(&*own).zip(&self.class_factors) {
+                *share = own * factor;
+            }
+            normalise(own);
+            normalise(&mut shares);
+            visit(id, &shares);
+        }
+    }
+}
+
+fn normalise(weights: &mut [f64]) {
+    let total: f64 = weights.iter().sum();
+    weights.iter_mut().for_each(|weight| *weight /= total);
+}

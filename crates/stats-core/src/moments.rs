@@ -1,0 +1,190 @@
+//! Mean and variance, as moments that merge.
+
+/// The divisor of a variance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Variance {
+    /// n - 1, where n is the total weight. Undefined unless n is above one.
+    #[default]
+    Sample,
+    /// n.
+    Population,
+}
+
+/// The weight, mean and spread of some values. The default holds none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moments(MomentsParts);
+
+/// The numbers inside [`Moments`], for storing and restoring them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MomentsParts {
+    /// The number of values, or their total weight.
+    pub weight: f64,
+    /// Their mean.
+    pub mean: f64,
+    /// The weighted sum of squared distances from the mean, each measured in units of 2^`exponent`.
+    pub squares: f64,
+    /// Zero, unless the values are so large or small that their squares would leave `f64`.
+    pub exponent: i32,
+}
+
+/// Magnitudes up to this power of two, either way, square and sum without rescaling.
+const PLAIN_EXPONENT: i32 = 256;
+const MAX_EXPONENT: i32 = 1020;
+/// Independent sums let the compiler use vector lanes; a fixed count keeps results portable.
+const LANES: usize = 8;
+
+impl Moments {
+    /// The moments of `values`, by the corrected two-pass method.
+    pub fn of(values: &[f64]) -> Self {
+        Self::two_pass(values, |_| 1.0)
+    }
+
+    /// The moments of `values`, each counted as often as its weight says.
+    ///
+    /// # Panics
+    /// If there are fewer weights than values.
+    pub fn of_weighted(values: &[f64], weights: &[f64]) -> Self {
+        let weights = &weights[..values.len()];
+        Self::two_pass(values, |index| weights[index])
+    }
+
+    /// Restores moments, or gives `None` if no values could have had them.
+    pub fn from_parts(parts: MomentsParts) -> Option<Self> {
+        let MomentsParts { weight, mean, squares, exponent } = parts;
+        let finite = weight.is_finite() && mean.is_finite() && squares.is_finite();
+        let in_range = weight >= 0.0 && squares >= 0.0;
+        let scalable = (-MAX_EXPONENT..=MAX_EXPONENT).contains(&exponent);
+        (finite && in_range && scalable && (weight > 0.0 || squares == 0.0)).then_some(Self(parts))
+    }
+
+    /// The numbers to store.
+    pub fn parts(&self) -> MomentsParts {
+        self.0
+    }
+
+    /// The moments of both sets of values together.
+    #[must_use]
+    pub fn merge(&self, other: &Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        if a.weight == 0.0 || b.weight == 0.0 {
+            return if b.weight == 0.0 { *self } else { *other };
+        }
+        let spread = |m: &Self| m.standard_deviation(Variance::Population).unwrap_or(0.0);
+        let magnitude = a.mean.abs().max(b.mean.abs()).max(spread(self)).max(spread(other));
+        let exponent = exponent_for(magnitude);
+        let shrink = power_of_two(-exponent);
+        let rescaled = |part: MomentsParts| {
+            let factor = (power_of_two(part.exponent) * shrink).min(f64::MAX);
+            part.squares * factor * factor
+        };
+        let weight = a.weight + b.weight;
+        let (gap, share) = (b.mean * shrink - a.mean * shrink, b.weight / weight);
+        Self(MomentsParts {
+            weight,
+            mean: (a.mean * shrink + gap * share) * power_of_two(exponent),
+            squares: rescaled(a) + rescaled(b) + gap * gap * a.weight * share,
+            exponent,
+        })
+    }
+
+    /// The number of values, or their total weight.
+    pub fn weight(&self) -> f64 {
+        self.0.weight
+    }
+
+    /// The mean, if there are any values.
+    pub fn mean(&self) -> Option<f64> {
+        (self.0.weight > 0.0).then_some(self.0.mean)
+    }
+
+    /// The variance, where it is defined. Infinite if it lies past `f64`.
+    pub fn variance(&self, kind: Variance) -> Option<f64> {
+        let unit = power_of_two(self.0.exponent);
+        self.scaled_variance(kind).map(|variance| variance * unit * unit)
+    }
+
+    /// The standard deviation, where it is defined, even if the variance lies past `f64`.
+    pub fn standard_deviation(&self, kind: Variance) -> Option<f64> {
+        self.scaled_variance(kind).map(|variance| variance.sqrt() * power_of_two(self.0.exponent))
+    }
+
+    fn scaled_variance(&self, kind: Variance) -> Option<f64> {
+        let divisor = match kind {
+            Variance::Sample => self.0.weight - 1.0,
+            Variance::Population => self.0.weight,
+        };
+        (divisor > 0.0).then(|| self.0.squares / divisor)
+    }
+
+    #[inline(always)]
+    fn two_pass(values: &[f64], weight_at: impl Fn(usize) -> f64 + Copy) -> Self {
+        let [weight, sum, size] = sums(values, weight_at, |x| [1.0, x, x.abs()]);
+        if weight == 0.0 {
+            return Self::default();
+        }
+        let exponent = exponent_for(size / weight);
+        let shrink = power_of_two(-exponent);
+        let sum = if exponent == 0 { sum } else { sums(values, weight_at, |x| [x * shrink])[0] };
+        let rough_mean = sum / weight;
+        let [drift, squares] = sums(values, weight_at, |x| {
+            let distance = x * shrink - rough_mean;
+            [distance, distance * distance]
+        });
+        let correction = drift / weight;
+        let mean = (rough_mean + correction) * power_of_two(exponent);
+        let squares = (squares - drift * correction).max(0.0);
+        Self(MomentsParts { weight, mean, squares, exponent })
+    }
+}
+
+/// The weighted sum of each term over the values that are not missing.
+#[inline(always)]
+fn sums<const N: usize>(
+    values: &[f64],
+    weight_at: impl Fn(usize) -> f64,
+    terms: impl Fn(f64) -> [f64; N],
+) -> [f64; N] {
+    let mut lanes = [[0.0; LANES]; N];
+    let mut add = |start: usize, chunk: &[f64]| {
+        for (lane, &value) in chunk.iter().enumerate() {
+            for (sum, term) in lanes.iter_mut().zip(terms(value)) {
+                let weighted = term * weight_at(start + lane);
+                sum[lane] += if value.is_nan() { 0.0 } else { weighted };
+            }
+        }
+    };
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        add(index * LANES, chunk);
+    }
+    add(chunks.len() * LANES, rest);
+    lanes.map(|sum| sum.iter().sum())
+}
+
+/// The power of two to measure in, for values of about this magnitude.
+fn exponent_for(magnitude: f64) -> i32 {
+    let exponent = (magnitude.abs().to_bits() >> 52) as i32 - 1023;
+    if magnitude == 0.0 || exponent.abs() <= PLAIN_EXPONENT {
+        return 0;
+    }
+    exponent.clamp(-MAX_EXPONENT, MAX_EXPONENT)
+}
+
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}
+
+/// The arithmetic mean, if there are any values.
+pub fn mean(values: &[f64]) -> Option<f64> {
+    Moments::of(values).mean()
+}
+
+/// The variance, where it is defined.
+pub fn variance(values: &[f64], kind: Variance) -> Option<f64> {
+    Moments::of(values).variance(kind)
+}
+
+/// The standard deviation, where it is defined.
+pub fn standard_deviation(values: &[f64], kind: Variance) -> Option<f64> {
+    Moments::of(values).standard_deviation(kind)
+}

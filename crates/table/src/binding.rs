@@ -1,0 +1,83 @@
+//! A table's columns as a model sees them.
+
+use std::collections::HashMap;
+
+use crate::{CategoryId, Cells, Column, Error, Field, Kind, MISSING, Schema, Table};
+
+/// One cell, in a model's terms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    /// A number, or a date's milliseconds.
+    Number(f64),
+    /// A position in the model's values for this column.
+    Category(CategoryId),
+    /// Text that training never met.
+    Unseen,
+    /// An empty cell.
+    Missing,
+}
+
+/// A column matched to a model's field.
+#[derive(Clone, Debug)]
+pub enum BoundColumn<'a> {
+    /// Numbers or dates; NaN is missing.
+    Numbers(&'a [f64]),
+    /// Text.
+    Categories {
+        /// The table's own codes, or [`MISSING`].
+        codes: &'a [CategoryId],
+        /// The model's code for each of the table's, or `None` for an unseen value.
+        known_as: Vec<Option<CategoryId>>,
+    },
+    /// A column that the model does not use; every cell reads as missing.
+    Unused,
+}
+
+impl<'a> BoundColumn<'a> {
+    /// Matches a column to a field of the same kind.
+    pub fn new(field: &Field, column: &'a Column) -> Result<Self, Error> {
+        match (&field.kind, &column.cells) {
+            (Kind::Number, Cells::Numbers(values)) | (Kind::Date, Cells::Dates(values)) => {
+                Ok(Self::Numbers(values))
+            }
+            (Kind::Category(known), Cells::Categories(cells)) => {
+                let find = |value| known.binary_search(value).ok().map(|code| code as CategoryId);
+                let known_as = cells.values().iter().map(find).collect();
+                Ok(Self::Categories { codes: cells.codes(), known_as })
+            }
+            _ => Err(column.wrong_kind(field.kind.name())),
+        }
+    }
+
+    /// The cell in a row.
+    #[inline]
+    pub fn value(&self, row: usize) -> Value {
+        match self {
+            Self::Numbers(values) if !values[row].is_nan() => Value::Number(values[row]),
+            Self::Categories { codes, known_as } if codes[row] != MISSING => {
+                known_as[codes[row] as usize].map_or(Value::Unseen, Value::Category)
+            }
+            _ => Value::Missing,
+        }
+    }
+}
+
+impl Schema {
+    /// One entry for each feature, found in `table` by name. Only the `used` ones need be there.
+    pub fn bind<'a>(
+        &self,
+        table: &'a Table,
+        used: &[usize],
+    ) -> Result<Vec<BoundColumn<'a>>, Error> {
+        let by_name: HashMap<&str, &Column> =
+            table.columns().iter().map(|column| (column.name.as_str(), column)).collect();
+        let mut bound = vec![BoundColumn::Unused; self.features().len()];
+        for &feature in used {
+            let field = &self.features()[feature];
+            let column = by_name.get(field.name.as_str());
+            let column = column.ok_or_else(|| Error::NoSuchColumn(field.name.clone()))?;
+            bound[feature] = BoundColumn::new(field, column)?;
+        }
+        Ok(bound)
+    }
+}

@@ -1,0 +1,45 @@
+//! How much each class matters to a decision.
+
+use crate::Error;
+use crate::dataset::MAX_WEIGHT;
+
+/// Factors on the classes' probabilities, which are then rescaled to add up to one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ClassWeights {
+    /// Every class has the factor one.
+    #[default]
+    Equal,
+    /// Factors that make all classes equally common.
+    Balanced,
+    /// A factor for each named class, and one for the rest.
+    Named(Vec<(String, f64)>),
+}
+
+impl ClassWeights {
+    /// The factor of each of the sorted `classes`, given their total weights in training.
+    pub fn factors(&self, classes: &[String], totals: &[f64]) -> Result<Vec<f64>, Error> {
+        let mut factors = vec![1.0; classes.len()];
+        match self {
+            Self::Equal => {}
+            Self::Balanced => {
+                let even_share = totals.iter().sum::<f64>() / classes.len() as f64;
+                for (factor, &total) in factors.iter_mut().zip(totals).filter(|pair| *pair.1 > 0.0)
+                {
+                    *factor = (even_share / total).min(MAX_WEIGHT * MAX_WEIGHT);
+                }
+            }
+            Self::Named(weights) => {
+                for (name, weight) in weights.iter().cloned() {
+                    let Ok(class) = classes.binary_search(&name) else {
+                        return Err(Error::NoSuchClass { name, classes: classes.to_vec() });
+                    };
+                    if !(1.0 / MAX_WEIGHT..=MAX_WEIGHT).contains(&weight) {
+                        return Err(Error::BadClassWeight { name, weight });
+                    }
+                    factors[class] = weight;
+                }
+            }
+        }
+        Ok(factors)
+    }
+}

@@ -1,0 +1,207 @@
+//! A named column of numbers, dates or categories.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::{Error, Field, Kind, Notation};
+
+/// A position in a sorted list of category values.
+pub type CategoryId = u32;
+
+/// The code of a missing category cell.
+pub const MISSING: CategoryId = u32::MAX;
+
+/// Text cells, held as codes into a list of distinct values that is sorted by code point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Categories {
+    values: Arc<[String]>,
+    codes: Arc<Vec<CategoryId>>,
+}
+
+impl Categories {
+    /// Takes `codes` into `values`, which may come in any order and may repeat.
+    pub fn new(mut values: Vec<String>, mut codes: Vec<CategoryId>) -> Result<Self, Error> {
+        let count = values.len();
+        // Adding one takes the missing code to zero, below every real code.
+        let end = codes.iter().map(|code| code.wrapping_add(1)).max().unwrap_or(0);
+        if end as usize > count {
+            return Err(Error::BadCode { code: end - 1, count });
+        }
+        if !values.is_sorted_by(|a, b| a < b) {
+            let mut entries: Vec<(String, usize)> = values.drain(..).zip(0..).collect();
+            entries.sort_unstable();
+            let mut new_codes = vec![0; count];
+            for (value, old_code) in entries {
+                if values.last() != Some(&value) {
+                    values.push(value);
+                }
+                new_codes[old_code] = values.len() as CategoryId - 1;
+            }
+            recode(&mut codes, &new_codes);
+        }
+        Ok(Self { values: values.into(), codes: Arc::new(codes) })
+    }
+
+    /// Encodes text cells; `None` is a missing one.
+    pub fn from_cells<S: AsRef<str>>(cells: impl IntoIterator<Item = Option<S>>) -> Self {
+        let mut known: HashMap<String, CategoryId> = HashMap::new();
+        let mut values = Vec::new();
+        let mut code_of = |text: &str| {
+            known.get(text).copied().unwrap_or_else(|| {
+                let code = values.len() as CategoryId;
+                values.push(text.to_owned());
+                known.insert(text.to_owned(), code);
+                code
+            })
+        };
+        let codes = cells.into_iter().map(|cell| cell.map_or(MISSING, |s| code_of(s.as_ref())));
+        let codes = codes.collect();
+        Self::new(values, codes).expect("every code was issued with its value")
+    }
+
+    /// The distinct values, sorted by code point. Some may not occur in any row.
+    pub fn values(&self) -> &Arc<[String]> {
+        &self.values
+    }
+
+    /// Each row's position in [`values`](Self::values), or [`MISSING`].
+    pub fn codes(&self) -> &[CategoryId] {
+        &self.codes
+    }
+
+    /// The text in a row, unless it is missing.
+    pub fn get(&self, row: usize) -> Option<&str> {
+        self.values.get(self.codes[row] as usize).map(String::as_str)
+    }
+
+    /// These rows, with only the values that occur in them.
+    pub(crate) fn take(&self, rows: &[usize]) -> Self {
+        let codes = rows.iter().map(|&row| self.codes[row]).collect();
+        Self { values: self.values.clone(), codes: Arc::new(codes) }.without_unused_values()
+    }
+
+    pub(crate) fn without_unused_values(mut self) -> Self {
+        let mut used = vec![false; self.values.len()];
+        let mut unused = used.len();
+        for &code in self.codes.iter() {
+            if let Some(flag @ false) = used.get_mut(code as usize) {
+                (*flag, unused) = (true, unused - 1);
+                if unused == 0 {
+                    return self;
+                }
+            }
+        }
+        let mut values = Vec::new();
+        let mut new_codes = vec![MISSING; used.len()];
+        for (code, value) in self.values.iter().enumerate().filter(|&(code, _)| used[code]) {
+            new_codes[code] = values.len() as CategoryId;
+            values.push(value.clone());
+        }
+        recode(Arc::make_mut(&mut self.codes).as_mut_slice(), &new_codes);
+        Self { values: values.into(), codes: self.codes }
+    }
+}
+
+fn recode(codes: &mut [CategoryId], new_codes: &[CategoryId]) {
+    for code in codes {
+        *code = new_codes.get(*code as usize).copied().unwrap_or(MISSING);
+    }
+}
+
+/// The cells of a column.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cells {
+    /// Finite numbers; NaN is missing.
+    Numbers(Arc<Vec<f64>>),
+    /// Whole milliseconds since 1970-01-01 00:00 UTC; NaN is missing.
+    Dates(Arc<Vec<f64>>),
+    /// Text.
+    Categories(Categories),
+}
+
+/// A named column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    /// The name that models know the column by.
+    pub name: String,
+    /// One cell for each row.
+    pub cells: Cells,
+    /// How the file that it came from spelled its values.
+    pub notation: Notation,
+}
+
+impl Column {
+    /// A column of these cells.
+    pub fn new(name: impl Into<String>, cells: Cells) -> Self {
+        Self { name: name.into(), cells, notation: Notation::default() }
+    }
+
+    /// A column of numbers; NaN is missing.
+    pub fn numbers(name: impl Into<String>, values: impl Into<Vec<f64>>) -> Self {
+        Self::new(name, Cells::Numbers(Arc::new(values.into())))
+    }
+
+    /// A column of dates, as whole milliseconds since 1970-01-01 00:00 UTC; NaN is missing.
+    pub fn dates(name: impl Into<String>, milliseconds: impl Into<Vec<f64>>) -> Self {
+        Self::new(name, Cells::Dates(Arc::new(milliseconds.into())))
+    }
+
+    /// A column of text; the empty string is missing.
+    pub fn categories<S: AsRef<str>>(
+        name: impl Into<String>,
+        cells: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let cells = cells.into_iter().map(|cell| (!cell.as_ref().is_empty()).then_some(cell));
+        Self::new(name, Cells::Categories(Categories::from_cells(cells)))
+    }
+
+    /// The number of cells.
+    pub fn rows(&self) -> usize {
+        match &self.cells {
+            Cells::Numbers(values) | Cells::Dates(values) => values.len(),
+            Cells::Categories(categories) => categories.codes.len(),
+        }
+    }
+
+    /// The cells of a number or date column.
+    pub fn as_numbers(&self) -> Option<&[f64]> {
+        match &self.cells {
+            Cells::Numbers(values) | Cells::Dates(values) => Some(values),
+            Cells::Categories(_) => None,
+        }
+    }
+
+    /// The cells of a category column.
+    pub fn as_categories(&self) -> Option<&Categories> {
+        match &self.cells {
+            Cells::Categories(categories) => Some(categories),
+            _ => None,
+        }
+    }
+
+    /// What a model remembers of this column.
+    pub fn field(&self) -> Field {
+        let kind = match &self.cells {
+            Cells::Numbers(_) => Kind::Number,
+            Cells::Dates(_) => Kind::Date,
+            Cells::Categories(categories) => Kind::Category(categories.values.clone()),
+        };
+        Field { name: self.name.clone(), kind, notation: self.notation.clone() }
+    }
+
+    /// These rows, in this order. A category column keeps only the values that occur in them.
+    #[must_use]
+    pub fn take(&self, rows: &[usize]) -> Self {
+        let pick = |values: &[f64]| Arc::new(rows.iter().map(|&row| values[row]).collect());
+        let cells = match &self.cells {
+            Cells::Numbers(values) => Cells::Numbers(pick(values)),
+            Cells::Dates(values) => Cells::Dates(pick(values)),
+            Cells::Categories(categories) => Cells::Categories(categories.take(rows)),
+        };
+        Self { name: self.name.clone(), cells, notation: self.notation.clone() }
+    }
+
+    pub(crate) fn wrong_kind(&self, expected: &'static str) -> Error {
+        Error::WrongKind { name: self.name.clone(), found: self.field().kind.name(), expected }
+    }
+}

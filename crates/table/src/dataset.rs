@@ -1,0 +1,169 @@
+//! Labelled rows, ready to learn from.
+
+use std::sync::Arc;
+
+use crate::{Categories, Cells, Column, Error, IntoTable, MISSING, Schema, Table};
+
+/// A position in a schema's sorted list of classes.
+pub type ClassId = u32;
+
+/// Keeps sums of weights, and their products with squares, far inside `f64`.
+pub(crate) const MAX_WEIGHT: f64 = 1e15;
+
+/// Where the labels are: the name of a column, or a list with one label for each row.
+#[derive(Clone, Debug)]
+pub enum Target {
+    /// The table's column of this name.
+    Named(String),
+    /// Labels given beside the table.
+    Labels(Column),
+}
+
+impl From<&str> for Target {
+    fn from(name: &str) -> Self {
+        Self::Named(name.to_owned())
+    }
+}
+
+impl<L: ToString> From<&[L]> for Target {
+    fn from(labels: &[L]) -> Self {
+        Self::Labels(Column::categories("class", labels.iter().map(L::to_string)))
+    }
+}
+
+impl<L: ToString, const N: usize> From<&[L; N]> for Target {
+    fn from(labels: &[L; N]) -> Self {
+        labels.as_slice().into()
+    }
+}
+
+impl<L: ToString> From<&Vec<L>> for Target {
+    fn from(labels: &Vec<L>) -> Self {
+        labels.as_slice().into()
+    }
+}
+
+/// Feature columns with a label, and perhaps a weight, for each row.
+///
+/// It has at least one row. Rows with no label or no weight are gone, and so are the classes and
+/// category values that no remaining row has.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    schema: Schema,
+    features: Table,
+    labels: Categories,
+    weights: Option<Arc<Vec<f64>>>,
+}
+
+impl Dataset {
+    /// Every column but the target is a feature. Each distinct number in a target is a class.
+    pub fn new(data: impl IntoTable, target: impl Into<Target>) -> Result<Self, Error> {
+        Self::assemble(data.into_table()?, target.into(), None)
+    }
+
+    /// As [`new`](Self::new), with each row counted as often as the column `weight` says.
+    pub fn weighted(
+        data: impl IntoTable,
+        target: impl Into<Target>,
+        weight: &str,
+    ) -> Result<Self, Error> {
+        let mut table = data.into_table()?;
+        let column = table.remove(weight)?;
+        let Cells::Numbers(weights) = column.cells else { return Err(column.wrong_kind("number")) };
+        if let Some(row) = weights.iter().position(|weight| !(0.0..=MAX_WEIGHT).contains(weight)) {
+            return Err(Error::BadWeight { weight: weights[row], row });
+        }
+        Self::assemble(table, target.into(), Some(weights))
+    }
+
+    fn assemble(
+        mut features: Table,
+        target: Target,
+        weights: Option<Arc<Vec<f64>>>,
+    ) -> Result<Self, Error> {
+        let mut target = match target {
+            Target::Named(name) => features.remove(&name)?,
+            Target::Labels(column) => column,
+        };
+        if target.rows() != features.rows() {
+            let (found, expected) = (target.rows(), features.rows());
+            return Err(Error::UnevenColumn { name: target.name, found, expected });
+        }
+        let labels = as_labels(&target)?.without_unused_values();
+        target.cells = Cells::Categories(labels.clone());
+        for column in features.columns_mut() {
+            if let Cells::Categories(cells) = &mut column.cells {
+                *cells = cells.clone().without_unused_values();
+            }
+        }
+        let fields = features.columns().iter().map(Column::field).collect();
+        let all = Self { schema: Schema::new(fields, target.field())?, features, labels, weights };
+        let counts = |row: &usize| all.labels()[*row] != MISSING && all.weight(*row) > 0.0;
+        if (0..all.rows()).all(|row| counts(&row)) {
+            return Ok(all);
+        }
+        let rows: Vec<usize> = (0..all.rows()).filter(counts).collect();
+        all.take(&rows)
+    }
+
+    /// These rows alone, with a schema that knows nothing of the others.
+    pub fn take(self, rows: &[usize]) -> Result<Self, Error> {
+        let (features, labels) = (self.features.take(rows), self.labels.take(rows));
+        let mut target = self.schema.target().clone();
+        target.kind = crate::Kind::Category(labels.values().clone());
+        let schema = Schema::new(features.columns().iter().map(Column::field).collect(), target)?;
+        let weights = self.weights.map(|all| Arc::new(rows.iter().map(|&row| all[row]).collect()));
+        Ok(Self { schema, features, labels, weights })
+    }
+
+    /// The features and classes.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The feature columns, in the schema's order and with the schema's category codes.
+    pub fn features(&self) -> &Table {
+        &self.features
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.features.rows()
+    }
+
+    /// Each row's class.
+    pub fn labels(&self) -> &[ClassId] {
+        self.labels.codes()
+    }
+
+    /// Each row's weight, unless all count once.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref().map(Vec::as_slice)
+    }
+
+    /// One row's weight.
+    #[inline]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights().map_or(1.0, |weights| weights[row])
+    }
+
+    /// The total weight of each class.
+    pub fn class_totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.schema.classes().len()];
+        for (row, &class) in self.labels().iter().enumerate() {
+            totals[class as usize] += self.weight(row);
+        }
+        totals
+    }
+}
+
+fn as_labels(target: &Column) -> Result<Categories, Error> {
+    match &target.cells {
+        Cells::Categories(labels) => Ok(labels.clone()),
+        Cells::Numbers(values) => {
+            let spell = |value: &f64| (!value.is_nan()).then(|| (value + 0.0).to_string());
+            Ok(Categories::from_cells(values.iter().map(spell)))
+        }
+        Cells::Dates(_) => Err(target.wrong_kind("category")),
+    }
+}

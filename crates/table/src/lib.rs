@@ -1,0 +1,39 @@
+//! The tables, schemas and traits that bayleaf's learners and readers share.
+//!
+//! ```
+//! use table::{Column, Dataset, Table};
+//!
+//! let table = Table::new(vec![
+//!     Column::numbers("height", [1.8, f64::NAN, 1.6]),
+//!     Column::categories("team", ["red", "blue", "red"]),
+//! ])?;
+//! let data = Dataset::new(table, "team")?;
+//! assert_eq!(data.schema().classes(), ["blue", "red"]);
+//! assert_eq!(data.labels(), [1, 0, 1]);
+//! # Ok::<(), table::Error>(())
+//! ```
+//!
+//! Columns share their storage, so cloning a [`Column`] or a [`Table`] copies no cells.
+
+mod binding;
+mod class_weights;
+mod classifier;
+mod column;
+mod condition;
+mod dataset;
+mod error;
+mod into_table;
+pub mod parallel;
+mod schema;
+mod table;
+
+pub use binding::{BoundColumn, Value};
+pub use class_weights::ClassWeights;
+pub use classifier::{Classifier, Predictions, Progress, likeliest};
+pub use column::{Categories, CategoryId, Cells, Column, MISSING};
+pub use condition::{Condition, ValueSet};
+pub use dataset::{ClassId, Dataset, Target};
+pub use error::Error;
+pub use into_table::{IntoTable, RowMajor};
+pub use schema::{DateOrder, DecimalMark, Field, Kind, Notation, Schema};
+pub use table::Table;
