@@ -1,5 +1,7 @@
 //! Mean and variance, as moments that merge.
 
+use multiversion::multiversion;
+
 /// The divisor of a variance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Variance {
@@ -87,6 +89,27 @@ impl Moments {
         })
     }
 
+    /// The moments without `weight` of one `value` that they hold.
+    #[must_use]
+    pub fn without(&self, value: f64, weight: f64) -> Self {
+        /// A spread this much smaller than before is the subtraction's rounding error.
+        const CANCELLED: f64 = 1e-10;
+        let MomentsParts { mean, squares, exponent, .. } = self.0;
+        let rest = self.0.weight - weight;
+        if rest <= CANCELLED * weight {
+            return Self::default();
+        }
+        let shrink = power_of_two(-exponent);
+        let gap = value * shrink - mean * shrink;
+        let left = squares - gap * gap * weight * self.0.weight / rest;
+        Self(MomentsParts {
+            weight: rest,
+            mean: (mean * shrink - gap * weight / rest) * power_of_two(exponent),
+            squares: if left > CANCELLED * squares { left } else { 0.0 },
+            exponent,
+        })
+    }
+
     /// The number of values, or their total weight.
     pub fn weight(&self) -> f64 {
         self.0.weight
@@ -138,7 +161,7 @@ impl Moments {
 }
 
 /// The weighted sum of each term over the values that are not missing.
-#[inline(always)]
+#[multiversion(targets = "simd")]
 fn sums<const N: usize>(
     values: &[f64],
     weight_at: impl Fn(usize) -> f64,

@@ -1,5 +1,7 @@
 //! How much each class matters to a decision.
 
+use std::collections::BTreeMap;
+
 use crate::Error;
 use crate::dataset::MAX_WEIGHT;
 
@@ -12,7 +14,7 @@ pub enum ClassWeights {
     /// Factors that make all classes equally common.
     Balanced,
     /// A factor for each named class, and one for the rest.
-    Named(Vec<(String, f64)>),
+    Named(BTreeMap<String, f64>),
 }
 
 impl ClassWeights {
@@ -29,7 +31,7 @@ impl ClassWeights {
                 }
             }
             Self::Named(weights) => {
-                for (name, weight) in weights.iter().cloned() {
+                for (name, weight) in weights.clone() {
                     let Ok(class) = classes.binary_search(&name) else {
                         return Err(Error::NoSuchClass { name, classes: classes.to_vec() });
                     };

@@ -1,8 +1,9 @@
 //! What every trained model can do.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{ClassId, Error, Kind, MISSING, Schema, Table};
+use crate::{ClassId, Error, Kind, MISSING, Schema, Table, parallel};
 
 /// Hears how much of a long job is done, from 0 to 1. Any thread may call it.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
@@ -45,6 +46,31 @@ impl Predictions {
         };
         assert!(probabilities.as_ref().is_none_or(|all| all.len() == ids.len() * classes.len()));
         Self { classes, ids, probabilities }
+    }
+
+    /// Collects a model's answers block by block, on all threads.
+    ///
+    /// `answer` gets a range of rows and fills in their classes and their probabilities, row after
+    /// row. The slice of probabilities is empty unless they are wanted.
+    pub fn in_blocks(
+        model: &impl Classifier,
+        rows: usize,
+        with_probabilities: bool,
+        answer: impl Fn(Range<usize>, &mut [ClassId], &mut [f64]) + Send + Sync,
+    ) -> Self {
+        /// Few enough that a model's work on them stays in the nearest cache.
+        const BLOCK_ROWS: usize = 1024;
+        let width = model.schema().classes().len();
+        let mut ids = vec![0; rows];
+        let mut probabilities = vec![0.0; if with_probabilities { rows * width } else { 0 }];
+        let outputs = probabilities.chunks_mut(BLOCK_ROWS * width);
+        let outputs = outputs.chain(std::iter::repeat_with(Default::default));
+        let blocks = ids.chunks_mut(BLOCK_ROWS).zip(outputs).zip((0..).step_by(BLOCK_ROWS));
+        let cells = rows * model.used_features().len();
+        parallel::map(blocks, cells, |((ids, probabilities), start)| {
+            answer(start..start + ids.len(), ids, probabilities);
+        });
+        Self::new(model.schema(), ids, with_probabilities.then_some(probabilities))
     }
 
     /// The number of rows.

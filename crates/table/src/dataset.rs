@@ -107,13 +107,20 @@ impl Dataset {
     }
 
     /// These rows alone, with a schema that knows nothing of the others.
-    pub fn take(self, rows: &[usize]) -> Result<Self, Error> {
+    fn take(self, rows: &[usize]) -> Result<Self, Error> {
         let (features, labels) = (self.features.take(rows), self.labels.take(rows));
         let mut target = self.schema.target().clone();
         target.kind = crate::Kind::Category(labels.values().clone());
         let schema = Schema::new(features.columns().iter().map(Column::field).collect(), target)?;
         let weights = self.weights.map(|all| Arc::new(rows.iter().map(|&row| all[row]).collect()));
         Ok(Self { schema, features, labels, weights })
+    }
+
+    /// The rows whose new weight is above zero, with that weight.
+    pub(crate) fn reweighted(&self, weights: Vec<f64>) -> Result<Self, Error> {
+        let rows: Vec<usize> = (0..self.rows()).filter(|&row| weights[row] > 0.0).collect();
+        let needed = rows.iter().any(|&row| weights[row] != 1.0);
+        Self { weights: needed.then(|| Arc::new(weights)), ..self.clone() }.take(&rows)
     }
 
     /// The features and classes.
@@ -134,6 +141,11 @@ impl Dataset {
     /// Each row's class.
     pub fn labels(&self) -> &[ClassId] {
         self.labels.codes()
+    }
+
+    /// Each row's class, with its name.
+    pub fn target(&self) -> &Categories {
+        &self.labels
     }
 
     /// Each row's weight, unless all count once.

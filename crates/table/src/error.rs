@@ -27,6 +27,8 @@ pub enum Error {
     NoSuchClass { name: String, classes: Vec<String> },
     #[error("the weight of class {name:?} is {weight}; it must be from 1e-15 to 1e15")]
     BadClassWeight { name: String, weight: f64 },
+    #[error("cross-validation needs at least 2 folds and 2 rows, not {folds} and {rows}")]
+    TooFewFolds { folds: usize, rows: usize },
     #[error("this model holds no counts, so it has no probabilities; train one from data")]
     NoProbabilities,
 }

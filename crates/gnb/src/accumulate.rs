@@ -1,0 +1,152 @@
+//! Adding up the counts of parts that saw different classes and categories.
+
+use foldhash::HashMap;
+use stats_core::Moments;
+use table::{Field, Kind, Schema};
+
+use crate::{Counts, Error, Tally};
+
+/// A running total of [`Counts`]. Adding a part costs the size of that part, not of the total.
+#[derive(Clone, Debug)]
+pub(crate) struct Accumulator {
+    target: Field,
+    /// Each class's position in the vectors below, in order of arrival.
+    class_slots: HashMap<String, usize>,
+    class_totals: Vec<f64>,
+    columns: Vec<ColumnTotal>,
+}
+
+#[derive(Clone, Debug)]
+struct ColumnTotal {
+    field: Field,
+    moments: Vec<Moments>,
+    categories: HashMap<String, Vec<f64>>,
+}
+
+impl Accumulator {
+    /// An empty total for parts with these columns.
+    pub(crate) fn new(schema: &Schema) -> Self {
+        let column = |field: &Field| ColumnTotal {
+            field: field.clone(),
+            moments: Vec::new(),
+            categories: HashMap::default(),
+        };
+        Self {
+            target: schema.target().clone(),
+            class_slots: HashMap::default(),
+            class_totals: Vec::new(),
+            columns: schema.features().iter().map(column).collect(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, part: &Counts) -> Result<(), Error> {
+        let sources = self.match_columns(&part.schema)?;
+        let mut slots = Vec::new();
+        for (class, total) in part.schema.classes().iter().zip(&part.classes) {
+            let next = self.class_slots.len();
+            let slot = *self.class_slots.entry(class.clone()).or_insert(next);
+            *grown_to(&mut self.class_totals, slot) += total;
+            slots.push(slot);
+        }
+        for (column, source) in self.columns.iter_mut().zip(sources) {
+            column.add(&part.schema.features()[source], &part.tallies[source], &slots)?;
+        }
+        Ok(())
+    }
+
+    /// Where each of our columns stands in a part.
+    fn match_columns(&self, part: &Schema) -> Result<Vec<usize>, Error> {
+        if part.target().name != self.target.name {
+            return Err(Error::DifferentTargets(
+                self.target.name.clone(),
+                part.target().name.clone(),
+            ));
+        }
+        let names = part.features().iter().map(|field| field.name.as_str());
+        let mut positions: HashMap<&str, usize> = names.zip(0..).collect();
+        let find = |column: &ColumnTotal| {
+            let name = &column.field.name;
+            positions.remove(name.as_str()).ok_or_else(|| Error::DifferentColumns(name.clone()))
+        };
+        let sources = self.columns.iter().map(find).collect::<Result<_, _>>()?;
+        match positions.into_keys().min() {
+            Some(extra) => Err(Error::DifferentColumns(extra.to_owned())),
+            None => Ok(sources),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<Counts, Error> {
+        let (classes, slots) = sorted_by_name(self.class_slots);
+        let (features, tallies) =
+            self.columns.into_iter().map(|column| column.finish(&slots)).unzip();
+        let target = Field { kind: Kind::Category(classes.into()), ..self.target };
+        let classes = in_class_order(&self.class_totals, &slots).collect();
+        Ok(Counts { schema: Schema::new(features, target)?, classes, tallies })
+    }
+}
+
+impl ColumnTotal {
+    fn add(&mut self, field: &Field, tally: &Tally, slots: &[usize]) -> Result<(), Error> {
+        // A column with no values has no real type, so it agrees with any other.
+        let part_is_empty = match tally {
+            Tally::Numbers(moments) => moments.iter().all(|class| class.weight() == 0.0),
+            Tally::Categories(counts) => counts.is_empty(),
+        };
+        if part_is_empty {
+            return Ok(());
+        }
+        let (first, second) = (self.field.kind.name(), field.kind.name());
+        if self.moments.is_empty() && self.categories.is_empty() {
+            self.field.kind = field.kind.clone();
+        } else if first != second {
+            return Err(Error::DifferentKinds { name: field.name.clone(), first, second });
+        }
+        let notation = &mut self.field.notation;
+        notation.decimal_mark = notation.decimal_mark.or(field.notation.decimal_mark);
+        notation.date_order = notation.date_order.or(field.notation.date_order);
+        match tally {
+            Tally::Numbers(moments) => {
+                for (class, &slot) in moments.iter().zip(slots) {
+                    let total = grown_to(&mut self.moments, slot);
+                    *total = total.merge(class);
+                }
+            }
+            Tally::Categories(counts) => {
+                for (value, counts) in field.categories().iter().zip(counts.chunks(slots.len())) {
+                    let totals = match self.categories.get_mut(value) {
+                        Some(totals) => totals,
+                        None => self.categories.entry(value.clone()).or_default(),
+                    };
+                    counts.iter().zip(slots).for_each(|(n, &slot)| *grown_to(totals, slot) += n);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, slots: &[usize]) -> (Field, Tally) {
+        if !matches!(self.field.kind, Kind::Category(_)) {
+            return (self.field, Tally::Numbers(in_class_order(&self.moments, slots).collect()));
+        }
+        let (values, counts) = sorted_by_name(self.categories);
+        let counts = counts.iter().flat_map(|counts| in_class_order(counts, slots)).collect();
+        (Field { kind: Kind::Category(values.into()), ..self.field }, Tally::Categories(counts))
+    }
+}
+
+fn grown_to<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if items.len() <= index {
+        items.resize_with(index + 1, T::default);
+    }
+    &mut items[index]
+}
+
+fn in_class_order<T: Copy + Default>(items: &[T], slots: &[usize]) -> impl Iterator<Item = T> {
+    slots.iter().map(|&slot| items.get(slot).copied().unwrap_or_default())
+}
+
+fn sorted_by_name<T>(map: HashMap<String, T>) -> (Vec<String>, Vec<T>) {
+    let mut entries: Vec<_> = map.into_iter().collect();
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    entries.into_iter().unzip()
+}

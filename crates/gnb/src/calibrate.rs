@@ -1,0 +1,114 @@
+//! Fitting the temperature. Each sampled row is held out in turn: it is scored by the model with
+//! that row taken out of the counts.
+
+use table::Value;
+
+use crate::likelihood::{class_totals, smoothed_log_share};
+use crate::predict::softmax;
+use crate::sample::Sample;
+use crate::{Model, Normal, Tally};
+
+/// A row costs no more than one given this probability, so one wild value cannot set the scale.
+const LEAST_PROBABILITY: f64 = 1e-6;
+
+struct HeldOut {
+    values: Vec<Value>,
+    class: usize,
+    weight: f64,
+    scores: Vec<f64>,
+}
+
+impl HeldOut {
+    /// One copy of a repeated row, or all of a light one.
+    fn removed(&self) -> f64 {
+        self.weight.min(1.0)
+    }
+}
+
+/// The temperature with the least held-out log loss.
+pub(crate) fn temperature(model: &Model, sample: &Sample) -> f64 {
+    let mut rows = with_priors(model, sample);
+    for &feature in &model.used_features {
+        add_column(model, feature, &mut rows);
+    }
+    let mut shares = vec![0.0; model.log_priors().len()];
+    let loss = |log_temperature: f64| {
+        let temperature = log_temperature.exp();
+        let row_loss = |row: &HeldOut| {
+            shares.copy_from_slice(&row.scores);
+            softmax(&mut shares, temperature);
+            -row.weight * (shares[row.class] + LEAST_PROBABILITY).ln()
+        };
+        // A standard normal prior keeps a few easy rows from sharpening the model without end.
+        rows.iter().map(row_loss).sum::<f64>() + 0.5 * log_temperature * log_temperature
+    };
+    minimise(loss).exp()
+}
+
+/// A coarse scan, as the capped loss need not be convex, and then ever smaller steps.
+fn minimise(mut loss: impl FnMut(f64) -> f64) -> f64 {
+    let mut best = (loss(0.0), 0.0);
+    let mut consider = |best: &mut (f64, f64), point: f64| {
+        let candidate = (loss(point), point);
+        if candidate.0 < best.0 {
+            *best = candidate;
+        }
+    };
+    (-3..=12).for_each(|point| consider(&mut best, f64::from(point)));
+    for halvings in 1..=8 {
+        let (centre, step) = (best.1, 0.5f64.powi(halvings));
+        consider(&mut best, centre - step);
+        consider(&mut best, centre + step);
+    }
+    best.1
+}
+
+/// The sampled rows with only their priors scored. A row that is its whole class is left out.
+fn with_priors(model: &Model, sample: &Sample) -> Vec<HeldOut> {
+    let (schema, totals) = (model.schema(), &model.parts().counts.classes);
+    let hold_out = |row: &crate::sample::SampledRow| {
+        let class = schema.classes().binary_search(&row.label).ok()?;
+        let values = row.cells.iter().zip(schema.features()).map(|(cell, field)| cell.value(field));
+        let scores = model.log_priors().to_vec();
+        let mut row = HeldOut { values: values.collect(), class, weight: row.weight, scores };
+        let share_left = 1.0 - row.removed() / totals[class];
+        row.scores[class] += share_left.ln();
+        (share_left > 0.0).then_some(row)
+    };
+    sample.rows().filter_map(hold_out).collect()
+}
+
+fn add_column(model: &Model, feature: usize, rows: &mut [HeldOut]) {
+    let classes = model.log_priors().len();
+    let variance = model.parts().options.variance;
+    let mut add = |own_class: &dyn Fn(&HeldOut) -> Option<f64>| {
+        for row in rows.iter_mut() {
+            let Some(own) = own_class(row) else { continue };
+            for (class, score) in row.scores.iter_mut().enumerate() {
+                let usual = model.likelihoods()[feature].log_likelihood(row.values[feature], class);
+                *score += if class == row.class { own } else { usual.unwrap_or(0.0) };
+            }
+        }
+    };
+    match &model.parts().counts.tallies[feature] {
+        Tally::Numbers(moments) => {
+            let column = Normal::of_column(moments, variance);
+            add(&|row| {
+                let Value::Number(x) = row.values[feature] else { return None };
+                let rest = moments[row.class].without(x, row.removed());
+                Some(Normal::of_class(&rest, column.as_ref()?, variance).log_density(x))
+            });
+        }
+        Tally::Categories(counts) => {
+            let (totals, values) = (class_totals(counts, classes), counts.len() / classes);
+            add(&|row| {
+                let Value::Category(code) = row.values[feature] else { return None };
+                let (counts, removed) =
+                    (&counts[code as usize * classes..][..classes], row.removed());
+                let still_seen = counts.iter().sum::<f64>() > removed;
+                let (count, total) = (counts[row.class] - removed, totals[row.class] - removed);
+                still_seen.then(|| smoothed_log_share(count, total, values))
+            });
+        }
+    }
+}

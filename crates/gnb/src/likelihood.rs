@@ -1,0 +1,123 @@
+//! From a column's tally to the likelihood of a value in each class.
+
+use stats_core::{Moments, Variance};
+use table::Value;
+
+use crate::Tally;
+
+/// The cap on a distance from the mean, in standard deviations, which keeps its square finite.
+pub const MAX_DISTANCE: f64 = 1e100;
+
+/// The share of a column's variance that stands in for a class with no spread of its own.
+const STAND_IN_SHARE: f64 = 0.1;
+
+/// A standard deviation within this many ulps of the mean is rounding noise.
+const NOISE_ULPS: f64 = 4.0;
+
+/// A normal density, without the factor 1 / sqrt(2 pi) that every class shares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Normal {
+    /// The mean.
+    pub mean: f64,
+    /// The standard deviation in use: positive and finite.
+    pub sd: f64,
+    /// 1 / `sd`.
+    pub inverse_sd: f64,
+    /// -ln `sd`: the log density at the mean.
+    pub log_peak: f64,
+}
+
+impl Normal {
+    fn new(mean: f64, sd: f64) -> Self {
+        let sd = sd.clamp(f64::MIN_POSITIVE, 1.0 / f64::MIN_POSITIVE);
+        Self { mean, sd, inverse_sd: 1.0 / sd, log_peak: -sd.ln() }
+    }
+
+    /// The density of a whole column, unless the column is constant.
+    pub(crate) fn of_column(classes: &[Moments], variance: Variance) -> Option<Self> {
+        let all = classes.iter().fold(Moments::default(), |all, class| all.merge(class));
+        Some(Self::new(all.mean()?, real_spread(&all, variance)?))
+    }
+
+    /// The density of one class, which borrows from its `column` what it lacks.
+    pub(crate) fn of_class(class: &Moments, column: &Self, variance: Variance) -> Self {
+        let stand_in = column.sd * STAND_IN_SHARE.sqrt();
+        let own = |mean| Self::new(mean, real_spread(class, variance).unwrap_or(stand_in));
+        class.mean().map_or(*column, own)
+    }
+
+    /// `log_peak - z * z / 2`, where `z` is `|x - mean| * inverse_sd` capped at [`MAX_DISTANCE`].
+    #[inline(always)]
+    pub fn log_density(&self, x: f64) -> f64 {
+        let distance = ((x - self.mean) * self.inverse_sd).abs();
+        let distance = if distance < MAX_DISTANCE { distance } else { MAX_DISTANCE };
+        self.log_peak - 0.5 * distance * distance
+    }
+}
+
+/// The standard deviation, if it is above rounding noise.
+fn real_spread(moments: &Moments, variance: Variance) -> Option<f64> {
+    // Fractional weights can total under 2, where n - 1 would vanish; n / 2 continues it.
+    let sd = match variance {
+        Variance::Sample if moments.weight() < 2.0 => {
+            moments.standard_deviation(Variance::Population)? * std::f64::consts::SQRT_2
+        }
+        _ => moments.standard_deviation(variance)?,
+    };
+    (sd > NOISE_ULPS * f64::EPSILON * moments.mean()?.abs()).then_some(sd)
+}
+
+/// The log of a category's share of a class, with one added to the count of each of `values`.
+pub(crate) fn smoothed_log_share(count: f64, class_total: f64, values: usize) -> f64 {
+    ((count + 1.0) / (class_total + values as f64)).ln()
+}
+
+/// The weight of each class's rows that have a value in a category column.
+pub(crate) fn class_totals(counts: &[f64], classes: usize) -> Vec<f64> {
+    (0..classes).map(|class| counts.iter().skip(class).step_by(classes).sum()).collect()
+}
+
+/// What one column adds to each class's score. A missing or unseen value adds nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Likelihood {
+    /// A density for each class.
+    Normal(Vec<Normal>),
+    /// For each of the column's values, its log probability in each class.
+    Categorical(Vec<Box<[f64]>>),
+    /// The column was constant or empty, so it is skipped.
+    Constant,
+}
+
+impl Likelihood {
+    pub(crate) fn new(tally: &Tally, classes: usize, variance: Variance) -> Self {
+        match tally {
+            Tally::Numbers(moments) => {
+                Normal::of_column(moments, variance).map_or(Self::Constant, |column| {
+                    let density = |class| Normal::of_class(class, &column, variance);
+                    Self::Normal(moments.iter().map(density).collect())
+                })
+            }
+            Tally::Categories(counts) if counts.len() <= classes => Self::Constant,
+            Tally::Categories(counts) => {
+                let (totals, values) = (class_totals(counts, classes), counts.len() / classes);
+                let log_shares = |counts: &[f64]| {
+                    let pairs = counts.iter().zip(&totals);
+                    pairs.map(|(&count, &total)| smoothed_log_share(count, total, values)).collect()
+                };
+                Self::Categorical(counts.chunks(classes).map(log_shares).collect())
+            }
+        }
+    }
+
+    /// The log likelihood of a value in a class, or `None` where the value is skipped.
+    pub fn log_likelihood(&self, value: Value, class: usize) -> Option<f64> {
+        match (self, value) {
+            (Self::Normal(densities), Value::Number(x)) => Some(densities[class].log_density(x)),
+            (Self::Categorical(shares), Value::Category(code)) => {
+                Some(shares[code as usize][class])
+            }
+            _ => None,
+        }
+    }
+}

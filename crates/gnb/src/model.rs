@@ -1,0 +1,111 @@
+//! The trained model.
+
+use table::{IntoTable, Schema, Target};
+
+use crate::accumulate::Accumulator;
+use crate::{Counts, Error, Likelihood, Options};
+
+/// Everything that defines a model, for storing and restoring it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelParts {
+    /// The raw counts and moments.
+    pub counts: Counts,
+    /// The settings that it was trained with.
+    pub options: Options,
+    /// What scores are divided by before they become probabilities; one unless calibrated.
+    pub temperature: f64,
+}
+
+/// A naive Bayes model.
+///
+/// A class's score is its [log prior](Self::log_priors) plus each column's
+/// [log likelihood](Self::likelihoods), added in column order. The highest score wins.
+/// Probabilities are the softmax of the scores over the [temperature](Self::temperature).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    parts: ModelParts,
+    log_priors: Vec<f64>,
+    likelihoods: Vec<Likelihood>,
+    pub(crate) used_features: Vec<usize>,
+}
+
+impl Model {
+    /// Restores a model, after checking every count in it.
+    pub fn from_parts(parts: ModelParts) -> Result<Self, Error> {
+        let ModelParts { counts, options, temperature } = &parts;
+        counts.check()?;
+        if !(1e-6..=1e12).contains(temperature) {
+            return Err(Error::BadTemperature(*temperature));
+        }
+        let factors = options.class_weights.factors(counts.schema.classes(), &counts.classes)?;
+        let weighted: Vec<f64> = counts.classes.iter().zip(factors).map(|(n, f)| n * f).collect();
+        let total = weighted.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let log_priors = weighted.iter().map(|n| (n / total).max(f64::MIN_POSITIVE).ln()).collect();
+        let likelihood = |tally| Likelihood::new(tally, counts.classes.len(), options.variance);
+        let likelihoods: Vec<Likelihood> = counts.tallies.iter().map(likelihood).collect();
+        let used = |&feature: &usize| likelihoods[feature] != Likelihood::Constant;
+        let used_features = (0..likelihoods.len()).filter(used).collect();
+        Ok(Self { parts, log_priors, likelihoods, used_features })
+    }
+
+    /// Everything that defines the model.
+    pub fn parts(&self) -> &ModelParts {
+        &self.parts
+    }
+
+    /// The columns and classes.
+    pub fn schema(&self) -> &Schema {
+        &self.parts.counts.schema
+    }
+
+    /// The natural log of each class's prior, class weights included.
+    pub fn log_priors(&self) -> &[f64] {
+        &self.log_priors
+    }
+
+    /// One likelihood for each feature.
+    pub fn likelihoods(&self) -> &[Likelihood] {
+        &self.likelihoods
+    }
+
+    /// What scores are divided by before they become probabilities; one unless calibrated.
+    pub fn temperature(&self) -> f64 {
+        self.parts.temperature
+    }
+
+    /// The total weight of the training rows.
+    pub fn weight(&self) -> f64 {
+        self.parts.counts.classes.iter().sum()
+    }
+
+    /// The model of both models' rows. They may have met different classes and categories.
+    ///
+    /// A temperature cannot be refitted without the rows, so the result takes the geometric mean
+    /// of the two, weighted by their rows.
+    pub fn merge(&self, other: &Self) -> Result<Self, Error> {
+        let options = self.parts.options.clone();
+        if let Some(name) = options.difference(&other.parts.options) {
+            return Err(Error::DifferentOptions(name));
+        }
+        let share = other.weight() / (self.weight() + other.weight());
+        let temperature =
+            self.temperature() * (other.temperature() / self.temperature()).powf(share);
+        let counts = self.counts_with(&other.parts.counts)?;
+        Self::from_parts(ModelParts { counts, options, temperature })
+    }
+
+    /// Learns from more rows as well, keeping the temperature. A failure changes nothing.
+    pub fn update(&mut self, data: impl IntoTable, target: impl Into<Target>) -> Result<(), Error> {
+        let counts = self.counts_with(&Counts::of(&table::Dataset::new(data, target)?))?;
+        let (options, temperature) = (self.parts.options.clone(), self.temperature());
+        *self = Self::from_parts(ModelParts { counts, options, temperature })?;
+        Ok(())
+    }
+
+    fn counts_with(&self, more: &Counts) -> Result<Counts, Error> {
+        let mut total = Accumulator::new(self.schema());
+        total.add(&self.parts.counts)?;
+        total.add(more)?;
+        total.finish()
+    }
+}

@@ -1,0 +1,103 @@
+//! Scoring blocks of rows, with vector lanes across the rows.
+
+use std::ops::Range;
+
+use multiversion::multiversion;
+use table::{
+    BoundColumn, ClassId, Classifier, IntoTable, Predictions, Schema, Table, Value, likeliest,
+};
+
+use crate::{Error, Likelihood, Model, Normal};
+
+impl Model {
+    /// Each row's class. Columns are matched by name.
+    pub fn predict(&self, rows: impl IntoTable) -> Result<Predictions, Error> {
+        Ok(self.classify(&rows.into_table()?, false)?)
+    }
+
+    /// Each row's class and probabilities.
+    pub fn predict_proba(&self, rows: impl IntoTable) -> Result<Predictions, Error> {
+        Ok(self.classify(&rows.into_table()?, true)?)
+    }
+
+    /// The scores of these rows: all of the first class's, then all of the next one's.
+    pub(crate) fn scores(&self, columns: &[BoundColumn], rows: Range<usize>) -> Vec<f64> {
+        let mut scores = Vec::with_capacity(rows.len() * self.log_priors().len());
+        for &log_prior in self.log_priors() {
+            scores.resize(scores.len() + rows.len(), log_prior);
+        }
+        for (likelihood, column) in self.likelihoods().iter().zip(columns) {
+            match (likelihood, column) {
+                (Likelihood::Normal(densities), BoundColumn::Numbers(values)) => {
+                    add_log_densities(densities, &values[rows.clone()], &mut scores);
+                }
+                (Likelihood::Categorical(log_shares), _) => {
+                    for (offset, row) in rows.clone().enumerate() {
+                        let Value::Category(code) = column.value(row) else { continue };
+                        for (class, share) in log_shares[code as usize].iter().enumerate() {
+                            scores[class * rows.len() + offset] += share;
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        scores
+    }
+
+    /// Fills in the classes of a block, and its probabilities if there is room for them.
+    fn answer(&self, scores: &[f64], classes: &mut [ClassId], probabilities: &mut [f64]) {
+        let rows = classes.len();
+        let mut row_scores = vec![0.0; self.log_priors().len()];
+        let mut outputs = probabilities.chunks_exact_mut(row_scores.len());
+        for (row, answer) in classes.iter_mut().enumerate() {
+            for (class, score) in row_scores.iter_mut().enumerate() {
+                *score = scores[class * rows + row];
+            }
+            *answer = likeliest(&row_scores);
+            if let Some(output) = outputs.next() {
+                output.copy_from_slice(&row_scores);
+                softmax(output, self.temperature());
+            }
+        }
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn add_log_densities(densities: &[Normal], values: &[f64], scores: &mut [f64]) {
+    for (density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
+        for (score, &value) in scores.iter_mut().zip(values) {
+            *score += if value.is_nan() { 0.0 } else { density.log_density(value) };
+        }
+    }
+}
+
+/// Turns scores into probabilities, in place.
+pub(crate) fn softmax(scores: &mut [f64], temperature: f64) {
+    let top = scores[likeliest(scores) as usize];
+    scores.iter_mut().for_each(|score| *score = ((*score - top) / temperature).exp());
+    let total: f64 = scores.iter().sum();
+    scores.iter_mut().for_each(|share| *share /= total);
+}
+
+impl Classifier for Model {
+    fn schema(&self) -> &Schema {
+        self.schema()
+    }
+
+    fn used_features(&self) -> &[usize] {
+        &self.used_features
+    }
+
+    fn classify(
+        &self,
+        table: &Table,
+        with_probabilities: bool,
+    ) -> Result<Predictions, table::Error> {
+        let columns = self.schema().bind(table, &self.used_features)?;
+        let answer = |rows, classes: &mut _, probabilities: &mut _| {
+            self.answer(&self.scores(&columns, rows), classes, probabilities);
+        };
+        Ok(Predictions::in_blocks(self, table.rows(), with_probabilities, answer))
+    }
+}

@@ -1,0 +1,109 @@
+//! A bounded sample of a stream's rows.
+//!
+//! A row is chosen by a hash of its content, so the sample does not depend on the rows' order or
+//! batches, and a weighted row is chosen just as its repeats would be.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use table::{Dataset, Field, Value};
+
+const MAX_ROWS: usize = 10_000;
+const MAX_CELLS: usize = 500_000;
+const MIN_ROWS: usize = 100;
+
+/// Rows with the hash of each.
+#[derive(Clone, Debug)]
+pub(crate) struct KeyedRows {
+    data: Dataset,
+    keys: Vec<u64>,
+}
+
+impl KeyedRows {
+    pub(crate) fn new(data: &Dataset) -> Self {
+        let hasher = FixedState::default();
+        let key = |row| hasher.hash_one(data.target().get(row));
+        let mut keys: Vec<u64> = (0..data.rows()).map(key).collect();
+        for column in data.features().columns() {
+            for (key, value) in keys.iter_mut().zip(column.as_numbers().unwrap_or_default()) {
+                *key = hasher.hash_one((*key, (!value.is_nan()).then(|| value.to_bits())));
+            }
+            if let Some(cells) = column.as_categories() {
+                keys.iter_mut()
+                    .zip(0..)
+                    .for_each(|(key, row)| *key = hasher.hash_one((*key, cells.get(row))));
+            }
+        }
+        Self { data: data.clone(), keys }
+    }
+
+    fn row(&self, row: usize) -> SampledRow {
+        let cell = |column: &table::Column| match (column.as_numbers(), column.as_categories()) {
+            (Some(values), _) if !values[row].is_nan() => Cell::Number(values[row]),
+            (_, Some(cells)) => {
+                cells.get(row).map_or(Cell::Missing, |text| Cell::Text(text.into()))
+            }
+            _ => Cell::Missing,
+        };
+        SampledRow {
+            cells: self.data.features().columns().iter().map(cell).collect(),
+            label: self.data.target().get(row).unwrap_or_default().to_owned(),
+            weight: 0.0,
+        }
+    }
+}
+
+/// A cell that outlives its batch's category codes.
+#[derive(Clone, Debug)]
+pub(crate) enum Cell {
+    Number(f64),
+    Text(String),
+    Missing,
+}
+
+impl Cell {
+    pub(crate) fn value(&self, field: &Field) -> Value {
+        match self {
+            Self::Number(x) => Value::Number(*x),
+            Self::Text(text) => {
+                let known = field.categories().binary_search(text);
+                known.map_or(Value::Unseen, |code| Value::Category(code as u32))
+            }
+            Self::Missing => Value::Missing,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SampledRow {
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) label: String,
+    /// The total over all rows with this content.
+    pub(crate) weight: f64,
+}
+
+/// The distinct rows with the lowest hashes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sample(BTreeMap<u64, SampledRow>);
+
+impl Sample {
+    pub(crate) fn add(&mut self, batch: &KeyedRows) {
+        let width = batch.data.features().columns().len().max(1);
+        let capacity = (MAX_CELLS / width).clamp(MIN_ROWS, MAX_ROWS);
+        for (row, &key) in batch.keys.iter().enumerate() {
+            if self.0.len() < capacity || self.0.last_key_value().is_some_and(|last| key <= *last.0)
+            {
+                self.0.entry(key).or_insert_with(|| batch.row(row)).weight +=
+                    batch.data.weight(row);
+            }
+            if self.0.len() > capacity {
+                self.0.pop_last();
+            }
+        }
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &SampledRow> {
+        self.0.values()
+    }
+}
