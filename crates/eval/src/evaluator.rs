@@ -1,0 +1,141 @@
+//! Collecting an [`Evaluation`] batch by batch.
+
+use std::collections::BTreeMap;
+
+use table::{Categories, Predictions};
+
+use crate::roc::Scores;
+use crate::{CalibrationBin, Error, Evaluation};
+
+const MAX_UNSEEN_LABELS: usize = 1000;
+const CALIBRATION_BINS: usize = 10;
+
+/// Compares answers with true labels, in memory that does not grow with the number of rows.
+#[derive(Clone, Debug)]
+pub struct Evaluator {
+    classes: Vec<String>,
+    /// Each label's row of `confusion`: the classes first, then unseen labels as they arrive.
+    slots: BTreeMap<String, usize>,
+    /// A column for each class, and a last one for no answer.
+    confusion: Vec<Vec<f64>>,
+    loss: Option<f64>,
+    scores: Vec<Scores>,
+    /// Sums, until `finish` divides them.
+    calibration: [CalibrationBin; CALIBRATION_BINS],
+}
+
+impl Evaluator {
+    /// An evaluator for answers among these classes.
+    pub fn new(classes: &[String]) -> Self {
+        Self {
+            classes: classes.to_vec(),
+            slots: classes.iter().cloned().zip(0..).collect(),
+            confusion: vec![vec![0.0; classes.len() + 1]; classes.len()],
+            loss: None,
+            scores: vec![Scores::new(classes.len().max(1)); classes.len()],
+            calibration: Default::default(),
+        }
+    }
+
+    /// Counts a batch of answers. Rows with no label, or a weight of zero, are passed over.
+    ///
+    /// # Panics
+    /// If the answers use a class that this evaluator was not given, or have more rows than
+    /// `labels` or `weights`.
+    pub fn add(
+        &mut self,
+        answers: &Predictions,
+        labels: &Categories,
+        weights: Option<&[f64]>,
+    ) -> Result<(), Error> {
+        let answer_slots: Vec<usize> =
+            answers.classes().iter().map(|name| self.slots[name]).collect();
+        let mut label_slots = vec![None; labels.values().len()];
+        let mut probabilities = vec![0.0; self.classes.len()];
+        for row in 0..answers.rows() {
+            let (code, weight) =
+                (labels.codes()[row] as usize, weights.map_or(1.0, |all| all[row]));
+            let Some(slot) = label_slots.get_mut(code).filter(|_| weight > 0.0) else { continue };
+            let truth = match *slot {
+                Some(truth) => truth,
+                None => *slot.insert(self.slot(&labels.values()[code])?),
+            };
+            let answer =
+                answers.class(row).map_or(self.classes.len(), |c| answer_slots[c as usize]);
+            self.confusion[truth][answer] += weight;
+            if let Some(given) = answers.probabilities(row) {
+                answer_slots.iter().zip(given).for_each(|(&slot, &p)| probabilities[slot] = p);
+                self.add_probabilities(&probabilities, truth, answer, weight);
+            }
+        }
+        Ok(())
+    }
+
+    fn slot(&mut self, label: &str) -> Result<usize, Error> {
+        if !self.slots.contains_key(label) {
+            if self.slots.len() == self.classes.len() + MAX_UNSEEN_LABELS {
+                return Err(Error::TooManyLabels(MAX_UNSEEN_LABELS));
+            }
+            self.slots.insert(label.to_owned(), self.confusion.len());
+            self.confusion.push(vec![0.0; self.classes.len() + 1]);
+        }
+        Ok(self.slots[label])
+    }
+
+    fn add_probabilities(
+        &mut self,
+        probabilities: &[f64],
+        truth: usize,
+        answer: usize,
+        weight: f64,
+    ) {
+        // The floor is scikit-learn's; without one, a single confident miss is an infinite loss.
+        let of_truth = probabilities.get(truth).map_or(0.0, |&p| p).max(f64::EPSILON);
+        *self.loss.get_or_insert(0.0) -= weight * of_truth.ln();
+        for (class, (scores, &p)) in self.scores.iter_mut().zip(probabilities).enumerate() {
+            scores.add(p, class == truth, weight);
+        }
+        let watched = if probabilities.len() == 2 { 1 } else { answer };
+        let stated = probabilities[watched];
+        let band = ((stated * CALIBRATION_BINS as f64) as usize).min(CALIBRATION_BINS - 1);
+        let bin = &mut self.calibration[band];
+        bin.rows += weight;
+        bin.stated += weight * stated;
+        bin.observed += weight * f64::from(watched == truth);
+    }
+
+    /// The metrics of all the rows.
+    pub fn finish(self) -> Result<Evaluation, Error> {
+        let rows: f64 = self.confusion.iter().flatten().sum();
+        if rows == 0.0 {
+            return Err(Error::NoRows);
+        }
+        let known = self.classes.len();
+        let slots = || self.slots.values().copied();
+        let cell =
+            |truth: usize, answer| if answer < known { self.confusion[truth][answer] } else { 0.0 };
+        let mut rocs: Vec<_> = self.scores.into_iter().map(Scores::finish).collect();
+        let averaged = |bin: &CalibrationBin| CalibrationBin {
+            rows: bin.rows,
+            stated: bin.stated / bin.rows,
+            observed: bin.observed / bin.rows,
+        };
+        let unseen = self.slots.iter().filter(|(_, slot)| **slot >= known);
+        Ok(Evaluation {
+            classes: self.slots.keys().cloned().collect(),
+            confusion: slots()
+                .map(|truth| slots().map(|answer| cell(truth, answer)).collect())
+                .collect(),
+            unanswered: slots().map(|truth| self.confusion[truth][known]).collect(),
+            unseen_labels: unseen.map(|(label, _)| label.clone()).collect(),
+            log_loss: self.loss.map(|loss| loss / rows),
+            rocs: slots().map(|slot| rocs.get_mut(slot)?.take()).collect(),
+            calibration: self
+                .calibration
+                .iter()
+                .filter(|bin| bin.rows > 0.0)
+                .map(averaged)
+                .collect(),
+        })
+    }
+}
