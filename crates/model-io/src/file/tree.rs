@@ -1,0 +1,108 @@
+//! A tree, as a flat list of nodes.
+
+use id3::{Groups, Node, Options, Outcome, Split, Tree, TreeParts};
+use serde::{Deserialize, Serialize};
+use table::Schema;
+
+use super::schema::ClassWeightsFile;
+use super::{is_default, mirror_enum};
+use crate::Invalid;
+
+mirror_enum!(Algorithm, id3::Algorithm, Textbook, Pruned);
+mirror_enum!(Criterion, id3::Criterion, Gain, GainRatio, Gini);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TreeFile {
+    algorithm: Algorithm,
+    criterion: Criterion,
+    max_depth: Option<usize>,
+    max_leaves: Option<usize>,
+    min_leaf: Option<f64>,
+    class_weights: ClassWeightsFile,
+    shrinkage: f64,
+    nodes: Vec<NodeFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NodeFile {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    counts: Vec<(u32, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    split: Option<SplitFile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    first_child: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum SplitFile {
+    Threshold { feature: usize, up_to: f64, missing: Option<u32> },
+    IsMissing { feature: usize },
+    Categories { feature: usize, groups: Vec<Vec<u32>>, missing: Option<u32> },
+}
+
+impl TreeFile {
+    pub(super) fn new(TreeParts { options, shrinkage, nodes, .. }: &TreeParts) -> Self {
+        Self {
+            algorithm: options.algorithm.into(),
+            criterion: options.criterion.into(),
+            max_depth: options.max_depth,
+            max_leaves: options.max_leaves,
+            min_leaf: options.min_leaf,
+            class_weights: (&options.class_weights).into(),
+            shrinkage: *shrinkage,
+            nodes: nodes.iter().map(NodeFile::new).collect(),
+        }
+    }
+
+    pub(super) fn into_tree(self, schema: Schema) -> Result<Tree, Invalid> {
+        let mut options = Options::default();
+        options.algorithm = self.algorithm.into();
+        options.criterion = self.criterion.into();
+        options.max_depth = self.max_depth;
+        options.max_leaves = self.max_leaves;
+        options.min_leaf = self.min_leaf;
+        options.class_weights = self.class_weights.into();
+        let nodes = self.nodes.into_iter().map(NodeFile::into_node).collect::<Result<_, _>>()?;
+        let parts = TreeParts { schema, options, shrinkage: self.shrinkage, nodes };
+        Tree::from_parts(parts).map_err(Invalid::damaged)
+    }
+}
+
+impl NodeFile {
+    fn new(node: &Node) -> Self {
+        let split = node.split.as_ref().map(|split| match *split {
+            Split::Threshold { feature, threshold, missing } => {
+                SplitFile::Threshold { feature, up_to: threshold, missing }
+            }
+            Split::IsMissing { feature } => SplitFile::IsMissing { feature },
+            Split::Categories { feature, ref groups, missing } => {
+                SplitFile::Categories { feature, groups: groups.lists(), missing }
+            }
+        });
+        let label = if let Outcome::Label(label) = node.outcome { label } else { None };
+        Self { counts: node.counts().to_vec(), label, split, first_child: node.first_child }
+    }
+
+    fn into_node(self) -> Result<Node, Invalid> {
+        let split = self.split.map(|split| match split {
+            SplitFile::Threshold { feature, up_to, missing } => {
+                Split::Threshold { feature, threshold: up_to, missing }
+            }
+            SplitFile::IsMissing { feature } => Split::IsMissing { feature },
+            SplitFile::Categories { feature, groups, missing } => {
+                Split::Categories { feature, groups: Groups::new(&groups), missing }
+            }
+        });
+        let outcome = match self.label {
+            label if self.counts.is_empty() => Outcome::Label(label),
+            None => Outcome::Counts(self.counts.into()),
+            Some(_) => return Err(Invalid::damaged("a node has both counts and a label")),
+        };
+        Ok(Node { outcome, split, first_child: self.first_child })
+    }
+}
