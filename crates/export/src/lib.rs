@@ -1,0 +1,3 @@
+//! Models as programs for other engines.
+
+pub mod phrase;
