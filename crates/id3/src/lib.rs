@@ -1,13 +1,48 @@
-//! Decision trees.
+//! Exact, fast decision trees: the ID3 of the textbooks, and a pruned tree that predicts well.
+//!
+//! ```
+//! use id3::{Column, Table};
+//!
+//! let table = Table::new(vec![
+//!     Column::categories("sky", ["sun", "sun", "rain", "rain"]),
+//!     Column::numbers("wind", [5.0, 40.0, 10.0, 35.0]),
+//!     Column::categories("play", ["yes", "no", "no", "no"]),
+//! ])?;
+//! let tree = id3::Options::textbook().max_depth(4).fit(&table, "play")?;
+//!
+//! let new_rows = Table::new(vec![
+//!     Column::categories("sky", ["sun", "sun"]),
+//!     Column::numbers("wind", [2.0, 50.0]),
+//! ])?;
+//! assert_eq!(tree.predict(&new_rows)?.labels(), ["yes", "no"]);
+//! # Ok::<(), id3::Error>(())
+//! ```
+//!
+//! Plain rows of numbers work too, as do arrays with the `ndarray` feature:
+//!
+//! ```
+//! use id3::RowMajor;
+//!
+//! let values = [0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0];
+//! let xor = id3::Options::textbook().fit(RowMajor(&values, 2), &[0, 1, 1, 0])?;
+//! assert_eq!(xor.predict(&[[1.0, 0.0]])?.label(0), "1");
+//! # Ok::<(), id3::Error>(())
+//! ```
 
 mod error;
+mod fit;
+mod grow;
 mod options;
 mod predict;
+mod prune;
+mod search;
 mod split;
+mod threshold;
 mod tree;
 mod validate;
 
 pub use error::Error;
+pub use fit::information_gains;
 pub use options::{Algorithm, Criterion, Options};
 pub use predict::{Path, Step};
 pub use split::{Groups, Split};

@@ -58,6 +58,11 @@ impl Groups {
         lists
     }
 
+    /// One branch for each of the sorted categories, and empty ones up to `branches`.
+    pub(crate) fn singles(categories: &[CategoryId], branches: usize) -> Self {
+        Self { routes: categories.iter().copied().zip(0..).collect(), branches: branches as u32 }
+    }
+
     pub(crate) fn routes(&self) -> &[(CategoryId, u32)] {
         &self.routes
     }

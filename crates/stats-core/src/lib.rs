@@ -26,4 +26,4 @@ mod order;
 
 pub use information::{entropy, gini, information_gain};
 pub use moments::{Moments, MomentsParts, Variance, mean, standard_deviation, variance};
-pub use order::{QuantileMethod, Sorted, median, mode, order_key, quantile};
+pub use order::{QuantileMethod, Sorted, from_order_key, median, mode, order_key, quantile};

@@ -23,7 +23,9 @@ pub fn order_key(value: f64) -> u64 {
     bits ^ (((bits as i64) >> 63) as u64 | 1 << 63)
 }
 
-fn from_order_key(key: u64) -> f64 {
+/// The value that has this [`order_key`].
+#[inline]
+pub fn from_order_key(key: u64) -> f64 {
     f64::from_bits(key ^ (((!key as i64) >> 63) as u64 | 1 << 63))
 }
 

@@ -1,0 +1,168 @@
+//! The best split of one column.
+
+use stats_core::from_order_key;
+use table::{BoundColumn, CategoryId, Kind, MISSING};
+
+use super::Weight;
+use super::rules::NodeRules;
+use super::sweep::Sweep;
+use crate::{Groups, Split, threshold};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub(crate) feature: usize,
+    pub(crate) cost: f64,
+    /// The bits needed to name this split among the column's others.
+    pub(crate) choice_bits: f64,
+    /// The cost of the branch sizes alone, taken as classes.
+    pub(crate) size_cost: f64,
+    pub(super) test: Test,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Test {
+    Cut(Cut),
+    IsMissing,
+    /// One branch for each of these codes, of which the last may be [`MISSING`].
+    EachOf(Vec<CategoryId>),
+    /// Each code with its side, in ascending order of code.
+    TwoGroups(Vec<(CategoryId, bool)>),
+}
+
+/// A value beside a cut.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Neighbour {
+    /// Its [`order_key`](stats_core::order_key).
+    Key(u64),
+    /// Its rank and a row that has it, which spares a trip to memory for every cut that loses.
+    Ranked { rank: u16, row: u32 },
+}
+
+impl Neighbour {
+    fn order(self) -> u64 {
+        match self {
+            Self::Key(key) => key,
+            Self::Ranked { rank, .. } => rank.into(),
+        }
+    }
+
+    fn value(self, column: &BoundColumn) -> f64 {
+        match (self, column) {
+            (Self::Key(key), _) => from_order_key(key),
+            (Self::Ranked { row, .. }, BoundColumn::Numbers(values)) => values[row as usize],
+            _ => unreachable!("only number columns are cut"),
+        }
+    }
+}
+
+/// A cut between two neighbouring values.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    gap: [Neighbour; 2],
+    /// The branch of missing values, if the node has any.
+    missing: Option<u32>,
+}
+
+impl Candidate {
+    pub(crate) fn split(&self, node: &NodeRules) -> Split {
+        let feature = self.feature;
+        let categories = |lists: &mut [Vec<CategoryId>]| {
+            let missing =
+                lists.iter_mut().position(|list| list.pop_if(|c| *c == MISSING).is_some());
+            let missing = missing.map(|branch| branch as u32);
+            Split::Categories { feature, groups: Groups::new(lists), missing }
+        };
+        match &self.test {
+            &Test::Cut(Cut { gap, missing }) => {
+                let [low, high] = gap.map(|side| side.value(&node.training.columns[feature]));
+                let threshold = match node.training.kind(feature) {
+                    Kind::Date => threshold::between_dates(low, high),
+                    _ => threshold::between_numbers(low, high),
+                };
+                Split::Threshold { feature, threshold, missing }
+            }
+            Test::IsMissing => Split::IsMissing { feature },
+            Test::EachOf(codes) => {
+                let missing = (codes.last() == Some(&MISSING)).then_some(codes.len() as u32 - 1);
+                let present = &codes[..missing.map_or(codes.len(), |branch| branch as usize)];
+                Split::Categories {
+                    feature,
+                    groups: Groups::singles(present, codes.len()),
+                    missing,
+                }
+            }
+            Test::TwoGroups(sides) => {
+                let mut lists = [Vec::new(), Vec::new()];
+                for &(code, side) in sides {
+                    lists[usize::from(side != sides[0].1)].push(code);
+                }
+                categories(&mut lists)
+            }
+        }
+    }
+}
+
+/// Keeps the best of a number column's splits. Ties go to the lower cut, then to the one that
+/// sends missing values left; a split on being missing comes last.
+pub(super) struct BestCut<'a> {
+    node: &'a NodeRules<'a>,
+    /// No dearer split is of interest.
+    ceiling: f64,
+    best: Option<(f64, [Weight; 2], Cut)>,
+}
+
+impl<'a> BestCut<'a> {
+    pub(super) fn new(node: &'a NodeRules, ceiling: f64) -> Self {
+        Self { node, ceiling, best: None }
+    }
+
+    /// The branches of missing values that are worth a sweep each.
+    pub(super) fn missing_branches(has_missing: bool) -> &'static [Option<u32>] {
+        if has_missing { &[Some(0), Some(1)] } else { &[None] }
+    }
+
+    /// A quick test that turns away nearly every cut.
+    #[inline(always)]
+    pub(super) fn ceiling(&self) -> f64 {
+        self.ceiling
+    }
+
+    /// Considers the cut where a sweep stands, in the `gap` between two values.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, sweep: &Sweep, gap: [Neighbour; 2], missing: Option<u32>) {
+        let (cost, weights) = (sweep.cost(), sweep.weights());
+        let improves = |&(best, _, cut): &(f64, _, Cut)| {
+            cost < best - self.node.tolerance || gap[0].order() < cut.gap[0].order()
+        };
+        if cost <= self.ceiling
+            && self.node.allows(weights)
+            && self.best.as_ref().is_none_or(improves)
+        {
+            self.best = Some((cost, weights, Cut { gap, missing }));
+            self.ceiling = cost + self.node.tolerance;
+        }
+    }
+
+    /// The column's candidate, given the class weights of its missing values and its count of cuts.
+    pub(super) fn finish(
+        self,
+        feature: usize,
+        missing: &[Weight],
+        cuts: impl FnOnce() -> usize,
+    ) -> Option<Candidate> {
+        let node = self.node;
+        let by_cut = self.best.map(|(cost, weights, cut)| {
+            node.candidate(feature, cost, node.cut_bits(cuts), &weights, Test::Cut(cut))
+        });
+        let missing_weight: Weight = missing.iter().sum();
+        let weights = [node.weight - missing_weight, missing_weight];
+        if !node.allows(weights) {
+            return by_cut;
+        }
+        let present = node.totals.weights.iter().zip(missing).map(|(all, missing)| all - missing);
+        let cost = node.impurity.cost_of(present) + node.impurity.cost_of(missing.iter().copied());
+        let by_absence = node.candidate(feature, cost, 0.0, &weights, Test::IsMissing);
+        let is_no_worse = |cut: &Candidate| cut.cost <= cost + node.tolerance;
+        by_cut.filter(is_no_worse).or(Some(by_absence))
+    }
+}

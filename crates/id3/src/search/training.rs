@@ -1,0 +1,90 @@
+//! The training rows as the search reads them.
+
+use std::sync::OnceLock;
+
+use table::{BoundColumn, Dataset, Kind};
+
+use super::Weight;
+use super::bins::Bins;
+use super::sorted::MAX_SORTED_ROWS;
+use crate::Error;
+
+/// Totals stay under this many units, so that `f64` holds every one of them exactly.
+const MAX_UNITS: f64 = (1u64 << 51) as f64;
+
+pub(crate) struct Training<'a> {
+    pub(crate) data: &'a Dataset,
+    pub(crate) columns: Vec<BoundColumn<'a>>,
+    /// The real weight of one unit: a power of two.
+    pub(crate) unit: f64,
+    weights: Option<Vec<Weight>>,
+    bins: OnceLock<Bins>,
+    /// Overrules the choice between the two forms of a node, so that tests reach both.
+    pub(crate) sorted_rows: Option<usize>,
+}
+
+impl<'a> Training<'a> {
+    pub(crate) fn new(data: &'a Dataset) -> Result<Self, Error> {
+        let limit = u32::MAX as usize;
+        if data.rows() > limit {
+            return Err(Error::TooLarge { what: "rows", found: data.rows(), limit });
+        }
+        let every_feature: Vec<usize> = (0..data.schema().features().len()).collect();
+        let unit = data.weights().map_or(1.0, unit_of);
+        let in_units = |&weight: &f64| ((weight / unit).round() as Weight).max(1);
+        Ok(Self {
+            data,
+            columns: data.schema().bind(data.features(), &every_feature)?,
+            unit,
+            weights: data.weights().map(|weights| weights.iter().map(in_units).collect()),
+            bins: OnceLock::new(),
+            sorted_rows: (super::knob("SORTED", 0.0) > 0.0).then_some(65535),
+        })
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, row: u32) -> Weight {
+        self.weights.as_ref().map_or(1, |weights| weights[row as usize])
+    }
+
+    pub(super) fn weight_of(&self, rows: &[u32]) -> Weight {
+        match &self.weights {
+            Some(weights) => rows.iter().map(|&row| weights[row as usize]).sum(),
+            None => rows.len() as Weight,
+        }
+    }
+
+    pub(super) fn kind(&self, feature: usize) -> &Kind {
+        &self.data.schema().features()[feature].kind
+    }
+
+    /// Small tables never need bins, so they are made at first use: by the root, on one thread.
+    pub(super) fn bins(&self) -> &Bins {
+        self.bins.get_or_init(|| Bins::new(&self.columns, self.data.rows()))
+    }
+
+    /// Whether a node, with up to `levels` of splits to go, is quicker to search sorted.
+    pub(super) fn is_better_sorted(&self, rows: usize, classes: usize, levels: usize) -> bool {
+        /// Below this, making bins would take longer than growing the whole tree.
+        const SMALL_TABLE: usize = 1000;
+        if let Some(limit) = self.sorted_rows {
+            return rows <= limit;
+        }
+        if rows > MAX_SORTED_ROWS || self.data.rows() <= SMALL_TABLE {
+            return rows <= MAX_SORTED_ROWS;
+        }
+        // A histogram costs its size at every level. Sorting is dearer, but is done only once.
+        let histogram_size = self.bins().slots() * classes;
+        rows * self.columns.len() * 2
+            <= histogram_size * levels.min(super::knob("LV", 6.0) as usize)
+    }
+}
+
+/// One, if that makes every weight whole; otherwise the finest unit that the total allows.
+fn unit_of(weights: &[f64]) -> f64 {
+    let total: f64 = weights.iter().sum();
+    if total < MAX_UNITS && weights.iter().all(|weight| weight.fract() == 0.0) {
+        return 1.0;
+    }
+    (total / MAX_UNITS).log2().ceil().exp2().max(f64::MIN_POSITIVE)
+}
