@@ -1,0 +1,24 @@
+//! The workspace's chores: `cargo xtask --help`.
+
+mod fixtures;
+mod tools;
+
+use std::path::Path;
+
+use clap::Parser;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Write the example tables
+    Fixtures(fixtures::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
+    match Task::parse() {
+        Task::Fixtures(args) => fixtures::run(&shell, &args),
+    }
+}
