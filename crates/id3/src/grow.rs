@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use table::{Progress, parallel};
 
-use crate::search::{ClassTotals, Rows, Rules};
+use crate::search::{ClassTotals, Heritage, Room, Rows, Rules, choose_split};
 use crate::{Node, NodeId, Outcome, Split};
 
 /// Nodes are split side by side until each holds no more than this share of the rows; from there
@@ -12,35 +12,26 @@ use crate::{Node, NodeId, Outcome, Split};
 const SUBTREE_SHARE: usize = 32;
 
 /// A leaf that may yet be split.
-#[derive(Clone)]
 struct Bud {
     node: NodeId,
     totals: ClassTotals,
     rows: Rows,
-    /// The most splits on any path below it.
-    levels: usize,
-    /// The most leaves below it.
-    leaves: usize,
+    room: Room,
+    heritage: Heritage,
 }
 
 /// A split with the children that it makes, each with its bud if it may be split in turn.
 type Fork = (Split, Vec<(Node, Option<Bud>)>);
 
 /// The nodes of the whole tree. Children follow their parent, in no set order otherwise.
-pub(crate) fn grow(
-    rules: &Rules,
-    totals: ClassTotals,
-    rows: Rows,
-    progress: Progress,
-) -> Vec<Node> {
+pub(crate) fn grow(rules: &Rules, progress: Progress) -> Vec<Node> {
+    let (totals, rows) = Rows::all(rules.training);
     let all_rows = rows.len();
     let cells = all_rows * rules.training.columns.len();
-    let levels = rules.options.max_depth.unwrap_or(usize::MAX);
-    let leaves = rules.options.max_leaves.unwrap_or(usize::MAX);
     let mut nodes = vec![leaf(rules, &totals)];
-    let may_split = levels > 0 && leaves > 1 && rules.may_split(&totals);
     let mut large =
-        Vec::from_iter(may_split.then_some(Bud { node: 0, totals, rows, levels, leaves }));
+        vec![Bud { node: 0, totals, rows, room: rules.room(), heritage: Heritage::default() }];
+    large.retain(|root| rules.may_split(&root.totals, root.room));
     let mut small = Vec::new();
     while !large.is_empty() {
         let cells = if large.len() > 1 { cells } else { 0 };
@@ -82,16 +73,15 @@ fn grow_subtree(rules: &Rules, root: Bud) -> Vec<Node> {
     nodes
 }
 
-fn fork(rules: &Rules, mut bud: Bud) -> Option<Fork> {
-    let node = rules.at(&bud.totals, bud.levels, bud.leaves);
-    let candidates = bud.rows.candidates(&node);
-    let split = candidates[node.choose(&candidates)?].split(&node);
-    let (levels, leaves) = (bud.levels - 1, bud.leaves - (split.branches() - 1));
-    let may_split = |totals: &ClassTotals| levels > 0 && leaves > 1 && rules.may_split(totals);
+fn fork(rules: &Rules, Bud { totals, mut rows, room, mut heritage, .. }: Bud) -> Option<Fork> {
+    let node = rules.at(&totals, room);
+    let split = choose_split(&node, &mut rows, &mut heritage)?;
+    let room = room.below(split.branches());
     let child = |(totals, rows): (ClassTotals, Option<Rows>)| {
-        (leaf(rules, &totals), rows.map(|rows| Bud { node: 0, totals, rows, levels, leaves }))
+        let leaf = leaf(rules, &totals);
+        (leaf, rows.map(|rows| Bud { node: 0, totals, rows, room, heritage: heritage.clone() }))
     };
-    let children = bud.rows.divide(&node, &split, may_split).into_iter().map(child).collect();
+    let children = rows.divide(&node, &split).into_iter().map(child).collect();
     Some((split, children))
 }
 

@@ -29,13 +29,16 @@
 //! # Ok::<(), id3::Error>(())
 //! ```
 
+mod budget;
 mod error;
 mod fit;
 mod grow;
 mod options;
+mod order;
 mod predict;
 mod prune;
 mod search;
+mod shrinkage;
 mod split;
 mod threshold;
 mod tree;

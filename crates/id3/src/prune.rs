@@ -1,46 +1,112 @@
-//! Cutting a grown tree back.
+//! Cutting a grown tree back to the splits that earn their place.
+//!
+//! A split stays if it saves enough errors, or if it clearly separates risk. Counts here are in
+//! rows of evidence, which differ from weights only where the average weight is under one.
 
-use crate::Node;
+use crate::{Node, NodeId};
 
-/// Error-based pruning.
-pub(crate) fn prune(nodes: &mut [Node]) {
-    let mut errors = vec![0.0; nodes.len()];
-    for id in (0..nodes.len()).rev() {
-        let (n, top) =
-            (nodes[id].weight(), nodes[id].counts().iter().map(|c| c.1).fold(0.0, f64::max));
-        let (e, z) = (n - top + 0.5, 0.6745f64);
-        let bound =
-            (e + z * z / 2.0 + z * (z * z / 4.0 + e * (1.0 - e / n).max(0.0)).sqrt()) / (n + z * z);
-        let below: f64 = errors[nodes[id].children()].iter().sum();
-        errors[id] = n * bound;
-        if nodes[id].split.is_some() && below < errors[id] {
-            errors[id] = below;
-        } else {
-            (nodes[id].split, nodes[id].first_child) = (None, 0);
-        }
+/// The normal quantile of 75%: a leaf is judged by the upper quartile of its error rate.
+const CAUTION: f64 = 0.6745;
+/// Errors that a split must save where the grown tree makes none, and more where it does no better
+/// than one leaf: the noisier the labels, the more of any saving is luck.
+const PRICE_WHEN_CLEAN: f64 = 0.2;
+const PRICE_OF_NOISE: f64 = 4.0;
+/// Bits that a split must gain, beyond those that name its column and its leaf's probabilities.
+const RISK_MARGIN_BITS: f64 = 8.0;
+/// The shrinkage of a tree that does no better than one leaf.
+const FULL_SHRINKAGE: f64 = 3.65;
+
+/// Judges nodes as leaves.
+pub(crate) struct Judge {
+    /// The weight that counts as one row.
+    row: f64,
+    /// What an error on each class costs; at most one, so that no row counts for more than itself.
+    stakes: Vec<f64>,
+}
+
+impl Judge {
+    pub(crate) fn new(row: f64, class_factors: &[f64]) -> Self {
+        let greatest = class_factors.iter().copied().fold(0.0, f64::max);
+        Self { row, stakes: class_factors.iter().map(|factor| factor / greatest).collect() }
+    }
+
+    /// The rows at stake in a leaf, and those of them that it gets wrong.
+    fn rows_and_errors(&self, node: &Node) -> (f64, f64) {
+        let stakes =
+            node.counts().iter().map(|&(class, n)| n * self.stakes[class as usize] / self.row);
+        let (rows, right) = stakes.fold((0.0, 0.0), |(sum, most), n| (sum + n, n.max(most)));
+        (rows, rows - right)
+    }
+
+    pub(crate) fn errors(&self, node: &Node) -> f64 {
+        self.rows_and_errors(node).1
+    }
+
+    /// The errors to expect on new rows: Wilson's upper bound, with a continuity correction.
+    pub(crate) fn expected_errors(&self, node: &Node) -> f64 {
+        let (rows, errors) = self.rows_and_errors(node);
+        let (errors, z2) = ((errors + 0.5).min(rows), CAUTION * CAUTION);
+        let spread = (z2 / 4.0 + errors * (1.0 - errors / rows)).sqrt();
+        rows * (errors + z2 / 2.0 + CAUTION * spread) / (rows + z2)
+    }
+
+    /// The bits needed to spell out a leaf's labels.
+    pub(crate) fn bits(&self, node: &Node) -> f64 {
+        let weight = node.weight();
+        node.counts().iter().map(|&(_, n)| n / self.row * (weight / n).log2()).sum()
     }
 }
 
-/// The nodes that the root still reaches, level by level.
-pub(crate) fn in_level_order(mut nodes: Vec<Node>) -> Vec<Node> {
-    let mut order = vec![0];
-    let mut places = vec![usize::MAX; nodes.len()];
-    let mut next = 0;
-    while let Some(&id) = order.get(next) {
-        let children = nodes[id].children();
-        nodes[id].first_child = if children.is_empty() { 0 } else { order.len() };
-        order.extend(children);
-        places[id] = next;
-        next += 1;
-    }
-    // Swapping in place spares a second copy of a tree that may be larger than its table.
-    for id in 0..nodes.len() {
-        while places[id] != id && places[id] != usize::MAX {
-            let place = places[id];
-            nodes.swap(id, place);
-            places.swap(id, place);
+/// Prunes a tree grown on this many columns, and gives the shrinkage that suits it.
+pub(crate) fn prune(nodes: &mut [Node], judge: &Judge, columns: usize) -> f64 {
+    let expected_errors: Vec<f64> = nodes.iter().map(|node| judge.expected_errors(node)).collect();
+    let (errors, leaves) =
+        errors_and_leaves(nodes, judge, &worthwhile(nodes, |id| expected_errors[id], |_| 0.0));
+    let errors_of_one_leaf = judge.errors(&nodes[0]).max(1.0);
+    let price = PRICE_WHEN_CLEAN + PRICE_OF_NOISE * errors / errors_of_one_leaf;
+    let saves_errors = worthwhile(nodes, |id| expected_errors[id], |_| price);
+    let price_in_bits = |node: &Node| {
+        let probabilities = (node.counts().len() - 1) as f64;
+        RISK_MARGIN_BITS
+            + (columns as f64).log2()
+            + probabilities * (node.weight() / judge.row).log2() / 2.0
+    };
+    let separates_risk = worthwhile(nodes, |id| judge.bits(&nodes[id]), price_in_bits);
+    for (id, node) in nodes.iter_mut().enumerate() {
+        if !saves_errors[id] && !separates_risk[id] {
+            node.make_leaf();
         }
     }
-    nodes.truncate(order.len());
-    nodes
+    // Each leaf may have hidden one error by fitting it.
+    let noise = ((errors + leaves) / errors_of_one_leaf).min(1.0);
+    FULL_SHRINKAGE * noise.sqrt() * judge.row.powf(crate::shrinkage::POWER)
+}
+
+/// For each node, whether its split belongs to the cheapest pruning of its subtree.
+fn worthwhile(
+    nodes: &[Node],
+    leaf_cost: impl Fn(NodeId) -> f64,
+    price: impl Fn(&Node) -> f64,
+) -> Vec<bool> {
+    let mut costs: Vec<f64> = (0..nodes.len()).map(leaf_cost).collect();
+    let mut keep = vec![false; nodes.len()];
+    for (id, node) in nodes.iter().enumerate().rev().filter(|(_, node)| node.split.is_some()) {
+        let when_split = costs[node.children()].iter().sum::<f64>() + price(node);
+        keep[id] = when_split < costs[id];
+        costs[id] = costs[id].min(when_split);
+    }
+    keep
+}
+
+/// The training errors and the leaves of the tree with only the `kept` splits.
+fn errors_and_leaves(nodes: &[Node], judge: &Judge, kept: &[bool]) -> (f64, f64) {
+    let (mut pending, mut errors, mut leaves) = (vec![0], 0.0, 0.0);
+    while let Some(id) = pending.pop() {
+        if kept[id] {
+            pending.extend(nodes[id].children());
+        } else {
+            (errors, leaves) = (errors + judge.errors(&nodes[id]), leaves + 1.0);
+        }
+    }
+    (errors, leaves)
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use stats_core::{entropy, gini};
 use table::{ClassId, MISSING, Schema, likeliest};
 
+use crate::shrinkage::visit_probabilities;
 use crate::{Criterion, Error, Options, Split, validate};
 
 /// A position in a tree's nodes. The root is 0, and a child always comes after its parent.
@@ -49,6 +50,10 @@ impl Node {
     pub fn weight(&self) -> f64 {
         self.counts().iter().fold(0.0, |sum, (_, weight)| sum + weight)
     }
+
+    pub(crate) fn make_leaf(&mut self) {
+        (self.split, self.first_child) = (None, 0);
+    }
 }
 
 /// Everything that defines a tree, for storing and restoring it.
@@ -58,7 +63,7 @@ pub struct TreeParts {
     pub schema: Schema,
     /// The settings that it was grown with.
     pub options: Options,
-    /// How strongly each node's probabilities lean toward its parent's; zero for not at all.
+    /// How strongly each node's probabilities lean toward its ancestors'; zero for not at all.
     pub shrinkage: f64,
     /// The nodes, root first.
     pub nodes: Vec<Node>,
@@ -105,7 +110,9 @@ impl Tree {
         if tree.has_counts() {
             let weights = &tree.options().class_weights;
             tree.class_factors = weights.factors(tree.schema().classes(), &tree.class_counts(0))?;
-            tree.visit_probabilities(|node, shares| classes[node] = likeliest(shares));
+            visit_probabilities(&tree, &tree.class_factors, |node, shares| {
+                classes[node] = likeliest(shares)
+            });
         }
         Ok(Self { classes, ..tree })
     }
@@ -174,7 +181,7 @@ impl Tree {
         let width = self.schema().classes().len();
         let tabulate = || {
             let mut all = vec![0.0; self.nodes().len() * width];
-            self.visit_probabilities(|node, shares| {
+            visit_probabilities(self, &self.class_factors, |node, shares| {
                 all[node * width..][..width].copy_from_slice(shares);
             });
             all
@@ -201,29 +208,7 @@ impl Tree {
         removed.iter().map(|amount| amount / total).collect()
     }
 
-    fn visit_probabilities(&self, mut visit: impl FnMut(NodeId, &[f64])) {
-        let width = self.class_factors.len();
-        // The estimates along the path to the current node, below an even prior for the root.
-        let mut path = vec![1.0 / width as f64; width];
-        let mut shares = vec![0.0; width];
-        for (id, depth) in self.depth_first() {
-            let node = &self.nodes()[id];
-            let pull = if depth == 0 { 0.0 } else { self.parts.shrinkage };
-            path.resize((depth + 2) * width, 0.0);
-            let (parent, own) = path[depth * width..].split_at_mut(width);
-            own.iter_mut().zip(parent).for_each(|(own, parent)| *own = pull * *parent);
-            node.counts().iter().for_each(|&(class, weight)| own[class as usize] += weight);
-            for ((share, own), factor) in shares.iter_mut().zip(&*own).zip(&self.class_factors) {
-                *share = own * factor;
-            }
-            normalise(own);
-            normalise(&mut shares);
-            visit(id, &shares);
-        }
+    pub(crate) fn class_factors(&self) -> &[f64] {
+        &self.class_factors
     }
-}
-
-fn normalise(weights: &mut [f64]) {
-    let total: f64 = weights.iter().sum();
-    weights.iter_mut().for_each(|weight| *weight /= total);
 }

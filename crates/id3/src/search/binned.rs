@@ -9,7 +9,7 @@ use super::candidate::{BestCut, Candidate, Neighbour};
 use super::categories::CategoryWeights;
 use super::histogram::{Histogram, blocks};
 use super::narrow::Prospects;
-use super::rules::{NodeRules, knob};
+use super::rules::{MOST_CHARGED_CUTS, NodeRules};
 use super::sweep::Sweep;
 use super::{Branch, ClassTotals, Rows, Training, Weight};
 use crate::Split;
@@ -154,7 +154,7 @@ impl BinnedRows {
 
     /// The number of cuts in a column, counted no further than the rules care.
     fn count_cuts(&self, column: &Shortlist) -> usize {
-        let enough = knob("CUTCAP", 1e9) as usize + 1;
+        let enough = MOST_CHARGED_CUTS + 1;
         let filled = || (0..column.missing_bin()).filter(|&bin| !column.is_empty(bin));
         if filled().count() >= enough || filled().all(|bin| column.is_single(bin)) {
             return filled().count() - 1;
@@ -170,7 +170,7 @@ impl BinnedRows {
     }
 
     pub(super) fn divide(
-        &mut self,
+        mut self,
         node: &NodeRules,
         split: &Split,
         may_split: impl Fn(&ClassTotals) -> bool,
@@ -181,7 +181,7 @@ impl BinnedRows {
         let largest = (0..children.len()).max_by_key(|&child| children[child].1.len()).unwrap_or(0);
         let (totals, rows) = &children[largest];
         let stays_binned =
-            !training.is_better_sorted(rows.len(), totals.classes.len(), node.levels - 1);
+            !training.is_better_sorted(rows.len(), totals.classes.len(), node.room.levels - 1);
         let is_worth_it = may_split(totals) && stays_binned && children.len() == 2;
         if let Some(mut histogram) = self.histogram.take().filter(|_| is_worth_it) {
             let (totals, rows) = &mut children[1 - largest];
@@ -271,7 +271,7 @@ fn open_bins(node: &NodeRules, columns: &mut [Shortlist], least: f64) {
     });
     let least = prospects.iter().map(|column| column.best_edge).fold(least, f64::min);
     for (column, prospects) in columns.iter_mut().zip(prospects) {
-        let known = if node.ranks_columns { prospects.best_edge } else { least };
+        let known = if node.tree.ranks_columns { prospects.best_edge } else { least };
         column.ceiling = (known + 4.0 * node.tolerance).min(f64::MAX);
         for (is_open, floor) in column.is_open.iter_mut().zip(prospects.floors) {
             *is_open = floor <= column.ceiling;

@@ -1,21 +1,25 @@
 //! The best split of one column.
 
 use stats_core::from_order_key;
-use table::{BoundColumn, CategoryId, Kind, MISSING};
+use table::{BoundColumn, CategoryId, MISSING};
 
 use super::Weight;
 use super::rules::NodeRules;
 use super::sweep::Sweep;
-use crate::{Groups, Split, threshold};
+use crate::{Groups, Split};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub(crate) feature: usize,
-    pub(crate) cost: f64,
-    /// The bits needed to name this split among the column's others.
-    pub(crate) choice_bits: f64,
+    pub(super) cost: f64,
+    /// The price of naming this split among the column's others.
+    pub(super) charge: f64,
+    /// The node's cost, less this split's cost and charge.
+    pub(crate) gain: f64,
+    /// The gain, as revised by a backdrop where there is one.
+    pub(super) merit: f64,
     /// The cost of the branch sizes alone, taken as classes.
-    pub(crate) size_cost: f64,
+    pub(super) size_cost: f64,
     pub(super) test: Test,
 }
 
@@ -74,11 +78,8 @@ impl Candidate {
         };
         match &self.test {
             &Test::Cut(Cut { gap, missing }) => {
-                let [low, high] = gap.map(|side| side.value(&node.training.columns[feature]));
-                let threshold = match node.training.kind(feature) {
-                    Kind::Date => threshold::between_dates(low, high),
-                    _ => threshold::between_numbers(low, high),
-                };
+                let gap = gap.map(|side| side.value(&node.training.columns[feature]));
+                let threshold = node.training.threshold(feature, gap);
                 Split::Threshold { feature, threshold, missing }
             }
             Test::IsMissing => Split::IsMissing { feature },
@@ -152,7 +153,7 @@ impl<'a> BestCut<'a> {
     ) -> Option<Candidate> {
         let node = self.node;
         let by_cut = self.best.map(|(cost, weights, cut)| {
-            node.candidate(feature, cost, node.cut_bits(cuts), &weights, Test::Cut(cut))
+            node.candidate(feature, cost, node.cut_charge(cuts), &weights, Test::Cut(cut))
         });
         let missing_weight: Weight = missing.iter().sum();
         let weights = [node.weight - missing_weight, missing_weight];

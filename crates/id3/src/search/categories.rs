@@ -5,7 +5,7 @@ use table::CategoryId;
 use super::Weight;
 use super::candidate::{Candidate, Test};
 use super::impurity::real;
-use super::rules::{NodeRules, knob};
+use super::rules::NodeRules;
 use super::sweep::{Sides, Sweep};
 
 /// With more than two classes no one order is sure to hold the best grouping; the orders of this
@@ -58,7 +58,7 @@ impl CategoryWeights {
         self.sizes.clear();
         self.sizes
             .extend(self.weights.chunks_exact(self.classes).map(|w| w.iter().sum::<Weight>()));
-        if node.groups_categories() {
+        if node.tree.is_pruned() {
             return self.two_groups(node, feature);
         }
         let cost = self.each().map(|classes| node.impurity.cost_of(classes.iter().copied())).sum();
@@ -67,51 +67,44 @@ impl CategoryWeights {
             .then(|| node.candidate(feature, cost, 0.0, &self.sizes, test()))
     }
 
-    /// Lines the categories up by their share of a class and cuts the line in two. For two classes
-    /// this finds the best of all groupings.
+    /// Lines the categories up by their share of a class and cuts the line in two, charging for
+    /// the number of groups of that size. For two classes, the best grouping lies on this line.
     fn two_groups(&mut self, node: &NodeRules, feature: usize) -> Option<Candidate> {
-        let count = self.codes.len();
-        let totals = &node.totals.weights;
+        let (count, totals) = (self.codes.len(), &node.totals.weights);
+        let weights = |category: usize| &self.weights[category * self.classes..][..self.classes];
         let mut leading: Vec<usize> = (0..self.classes).collect();
         leading.sort_by_key(|&class| std::cmp::Reverse(totals[class]));
         leading.truncate(if self.classes == 2 || count == 2 { 1 } else { MAX_ORDERS });
-        let mut best: Option<(f64, Candidate)> = None;
-        let mut order: Vec<usize> = (0..count).collect();
-        let mut room = std::mem::take(&mut self.room);
-        let mut sweep_along = |order: &[usize], longest: usize| {
-            let mut sweep = Sweep::new(node.impurity, totals, |_| 0, &mut room);
-            let mut least = best.as_ref().map_or(f64::INFINITY, |best| best.0);
+        let charges: Vec<f64> = grouping_bits(count).map(|bits| node.bits(bits)).collect();
+        let (mut best, mut least) = (None, f64::INFINITY);
+        for class in leading {
+            let share =
+                |category: usize| real(weights(category)[class]) / real(self.sizes[category]);
+            let mut order: Vec<_> =
+                (0..count).map(|category| (share(category).to_bits(), category)).collect();
+            order.sort_unstable();
+            let mut sweep = Sweep::new(node.impurity, totals, |_| 0, &mut self.room);
             let mut found = None;
-            for (length, &category) in (1..=longest).zip(order) {
-                let classes = &self.weights[category * self.classes..][..self.classes];
-                classes.iter().enumerate().for_each(|(class, &weight)| sweep.shift(class, weight));
-                let bits = node.grouping_bits(count, length);
-                let charged = sweep.cost() + node.charge(bits);
-                if charged < least - node.tolerance && node.allows(sweep.weights()) {
-                    (least, found) = (charged, Some((length, sweep.cost(), bits, sweep.weights())));
+            for (last, (&(_, category), charge)) in order.iter().zip(&charges).enumerate() {
+                weights(category).iter().enumerate().for_each(|(class, &n)| sweep.shift(class, n));
+                if sweep.cost() + charge < least - node.tolerance && node.allows(sweep.weights()) {
+                    (least, found) =
+                        (sweep.cost() + charge, Some((last, sweep.cost(), sweep.weights())));
                 }
             }
-            if let Some((length, cost, bits, weights)) = found {
-                let mut sides: Vec<_> = self.codes.iter().map(|&code| (code, false)).collect();
-                order[..length].iter().for_each(|&category| sides[category].1 = true);
-                let test = Test::TwoGroups(sides);
-                best = Some((least, node.candidate(feature, cost, bits, &weights, test)));
-            }
-        };
-        if knob("SINGLES", 1.0) > 0.0 && count > 2 {
-            (0..count).for_each(|category| sweep_along(&[category], 1));
+            best = found.map(|found| (found, order)).or(best);
         }
-        for class in leading {
-            let prior = knob("CATPRIOR", 0.0) / node.training.unit;
-            let base = real(totals[class]) / real(node.weight);
-            let share = |category: usize| {
-                (real(self.weights[category * self.classes + class]) + prior * base)
-                    / (real(self.sizes[category]) + prior)
-            };
-            order.sort_unstable_by(|&a, &b| share(a).total_cmp(&share(b)).then(a.cmp(&b)));
-            sweep_along(&order, count - 1);
-        }
-        self.room = room;
-        best.map(|best| best.1)
+        let ((last, cost, branches), order) = best?;
+        let mut sides: Vec<_> = self.codes.iter().map(|&code| (code, false)).collect();
+        order[..=last].iter().for_each(|&(_, category)| sides[category].1 = true);
+        Some(node.candidate(feature, cost, charges[last], &branches, Test::TwoGroups(sides)))
     }
+}
+
+/// The bits that name a group of 1, 2... `count - 1` categories. Two categories leave no choice.
+fn grouping_bits(count: usize) -> impl Iterator<Item = f64> {
+    (1..count).scan(0.0, move |bits, size| {
+        *bits += ((count + 1 - size) as f64 / size as f64).log2();
+        Some(if count == 2 { 0.0 } else { *bits })
+    })
 }

@@ -12,12 +12,15 @@
 //! [`binned`]: they count classes in histograms and sort only the few bins that could hold the
 //! best cut. Small nodes are [`sorted`]: they keep every column in order.
 
+mod backdrop;
 mod binned;
 mod bins;
 mod candidate;
 mod categories;
+mod choose;
 mod histogram;
 mod impurity;
+mod lookahead;
 mod narrow;
 mod rules;
 mod sorted;
@@ -29,8 +32,10 @@ mod training;
 use table::ClassId;
 
 use self::binned::BinnedRows;
-pub(crate) use self::candidate::Candidate;
-pub(crate) use self::rules::{Rules, knob};
+use self::candidate::Candidate;
+pub(crate) use self::choose::{Heritage, choose_split};
+use self::rules::NodeRules;
+pub(crate) use self::rules::{Room, Rules};
 use self::sorted::SortedRows;
 pub(crate) use self::training::Training;
 use crate::Split;
@@ -87,6 +92,14 @@ impl Rows {
         }
     }
 
+    /// The rows of each of the node's classes.
+    fn by_class(&self) -> Vec<Vec<u32>> {
+        match self {
+            Self::Binned(rows) => rows.by_class().to_vec(),
+            Self::Sorted(rows) => rows.by_class(),
+        }
+    }
+
     /// Frees what can be worked out again, for rows that must wait their turn.
     pub(crate) fn shed(&mut self) {
         if let Self::Binned(rows) = self {
@@ -96,9 +109,13 @@ impl Rows {
 
     /// Each column's best split, in column order. Where the rules rank by gain alone, a column
     /// that cannot win may be left out.
-    pub(crate) fn candidates(&mut self, node: &rules::NodeRules) -> Vec<Candidate> {
+    pub(crate) fn candidates(&mut self, node: &NodeRules) -> Vec<Candidate> {
         if let Self::Binned(rows) = self
-            && node.training.is_better_sorted(rows.len(), node.totals.classes.len(), node.levels)
+            && node.training.is_better_sorted(
+                rows.len(),
+                node.totals.classes.len(),
+                node.room.levels,
+            )
         {
             *self = Self::Sorted(SortedRows::new(node.training, rows.by_class()));
         }
@@ -108,13 +125,10 @@ impl Rows {
         }
     }
 
-    /// Sends the rows down the branches. Only branches that `may_split` keep theirs.
-    pub(crate) fn divide(
-        &mut self,
-        node: &rules::NodeRules,
-        split: &Split,
-        may_split: impl Fn(&ClassTotals) -> bool,
-    ) -> Vec<Branch> {
+    /// Sends the rows down the branches. Only branches that may be split in turn keep theirs.
+    pub(crate) fn divide(self, node: &NodeRules, split: &Split) -> Vec<Branch> {
+        let room = node.room.below(split.branches());
+        let may_split = |totals: &ClassTotals| node.tree.may_split(totals, room);
         match self {
             Self::Binned(rows) => rows.divide(node, split, may_split),
             Self::Sorted(rows) => rows.divide(node, split, may_split),

@@ -90,6 +90,11 @@ impl SortedRows {
         candidates
     }
 
+    pub(super) fn by_class(&self) -> Vec<Vec<u32>> {
+        let classes = self.rows.chunk_by(|a, b| a.class == b.class);
+        classes.map(|rows| rows.iter().map(|row| row.index).collect()).collect()
+    }
+
     fn weigh_categories(
         &self,
         entries: &[Entry],

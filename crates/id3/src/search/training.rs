@@ -7,7 +7,7 @@ use table::{BoundColumn, Dataset, Kind};
 use super::Weight;
 use super::bins::Bins;
 use super::sorted::MAX_SORTED_ROWS;
-use crate::Error;
+use crate::{Error, threshold};
 
 /// Totals stay under this many units, so that `f64` holds every one of them exactly.
 const MAX_UNITS: f64 = (1u64 << 51) as f64;
@@ -17,6 +17,10 @@ pub(crate) struct Training<'a> {
     pub(crate) columns: Vec<BoundColumn<'a>>,
     /// The real weight of one unit: a power of two.
     pub(crate) unit: f64,
+    /// The units that count as one row of evidence: those of a weight of one, or of the average
+    /// weight if that is less, so that weights which add up to one are not taken for a single row.
+    pub(crate) units_per_row: f64,
+    pub(super) total: Weight,
     weights: Option<Vec<Weight>>,
     bins: OnceLock<Bins>,
     /// Overrules the choice between the two forms of a node, so that tests reach both.
@@ -32,14 +36,24 @@ impl<'a> Training<'a> {
         let every_feature: Vec<usize> = (0..data.schema().features().len()).collect();
         let unit = data.weights().map_or(1.0, unit_of);
         let in_units = |&weight: &f64| ((weight / unit).round() as Weight).max(1);
+        let weights: Option<Vec<Weight>> =
+            data.weights().map(|all| all.iter().map(in_units).collect());
+        let total = weights.as_ref().map_or(data.rows() as Weight, |all| all.iter().sum());
         Ok(Self {
             data,
             columns: data.schema().bind(data.features(), &every_feature)?,
             unit,
-            weights: data.weights().map(|weights| weights.iter().map(in_units).collect()),
+            units_per_row: (1.0 / unit).min(total as f64 / data.rows() as f64),
+            total,
+            weights,
             bins: OnceLock::new(),
-            sorted_rows: (super::knob("SORTED", 0.0) > 0.0).then_some(65535),
+            sorted_rows: None,
         })
+    }
+
+    /// A weight as rows of evidence.
+    pub(super) fn in_rows(&self, weight: Weight) -> f64 {
+        weight as f64 / self.units_per_row
     }
 
     #[inline]
@@ -54,8 +68,12 @@ impl<'a> Training<'a> {
         }
     }
 
-    pub(super) fn kind(&self, feature: usize) -> &Kind {
-        &self.data.schema().features()[feature].kind
+    /// The threshold to store for a cut between two neighbouring values of a column.
+    pub(super) fn threshold(&self, feature: usize, [low, high]: [f64; 2]) -> f64 {
+        match self.data.schema().features()[feature].kind {
+            Kind::Date => threshold::between_dates(low, high),
+            _ => threshold::between_numbers(low, high),
+        }
     }
 
     /// Small tables never need bins, so they are made at first use: by the root, on one thread.
@@ -75,8 +93,7 @@ impl<'a> Training<'a> {
         }
         // A histogram costs its size at every level. Sorting is dearer, but is done only once.
         let histogram_size = self.bins().slots() * classes;
-        rows * self.columns.len() * 2
-            <= histogram_size * levels.min(super::knob("LV", 6.0) as usize)
+        rows * self.columns.len() * 2 <= histogram_size * levels.min(6)
     }
 }
 

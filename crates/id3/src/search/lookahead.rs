@@ -1,0 +1,77 @@
+//! Finding a split whose worth shows only one level down, as in exclusive-or.
+
+use table::{BoundColumn, parallel};
+
+use super::rules::{CLEAR_BITS, NodeRules};
+use super::{Candidate, Rows, Weight};
+use crate::Split;
+
+/// The work grows with the square of the columns, so wider tables go without.
+const MAX_COLUMNS: usize = 64;
+/// Only a node with at least one in this many of all the rows looks ahead.
+const LEAST_SHARE: Weight = 4;
+
+/// Whether a node is large, and yet no column alone says anything clear about it.
+pub(super) fn is_called_for(node: &NodeRules, candidates: &[Candidate]) -> bool {
+    node.tree.is_pruned()
+        && node.weight * LEAST_SHARE >= node.training.total
+        && (2..=MAX_COLUMNS).contains(&candidates.len())
+        && candidates.iter().all(|candidate| candidate.gain < node.bits(CLEAR_BITS))
+}
+
+/// A column's most even split, if two levels from it gain clearly more than from the `usual` one.
+pub(super) fn better_split(
+    node: &NodeRules,
+    rows: &Rows,
+    candidates: &[Candidate],
+    usual: Option<&Split>,
+) -> Option<Split> {
+    let mut to_beat =
+        usual.map_or(0.0, |split| two_level_gain(node, rows, split)) + node.bits(CLEAR_BITS);
+    let by_class = rows.by_class();
+    let cells = rows.len() * candidates.len() * candidates.len();
+    let tries = parallel::map(candidates, cells, |candidate| {
+        let split = halved(node, &by_class, candidate.split(node))?;
+        Some((two_level_gain(node, rows, &split), split))
+    });
+    let mut best = None;
+    for (gain, split) in tries.into_iter().flatten() {
+        if gain > to_beat + node.tolerance {
+            (to_beat, best) = (gain, Some(split));
+        }
+    }
+    best
+}
+
+fn two_level_gain(node: &NodeRules, rows: &Rows, split: &Split) -> f64 {
+    let room = node.room.below(split.branches());
+    let mut gain = node.cost;
+    for (totals, rows) in rows.clone().divide(node, split) {
+        let child = node.tree.at(&totals, room);
+        let candidates = rows.map(|mut rows| rows.candidates(&child)).unwrap_or_default();
+        gain += candidates.iter().map(|candidate| candidate.gain).fold(0.0, f64::max) - child.cost;
+    }
+    gain
+}
+
+/// A threshold moved to the median, if the rules allow it there. Other splits stay as they are.
+fn halved(node: &NodeRules, by_class: &[Vec<u32>], split: Split) -> Option<Split> {
+    let (&Split::Threshold { feature, missing, .. }, BoundColumn::Numbers(values)) =
+        (&split, &node.training.columns[split.feature()])
+    else {
+        return Some(split);
+    };
+    let cells =
+        by_class.iter().flatten().map(|&row| (values[row as usize], node.training.weight(row)));
+    let mut cells: Vec<(f64, Weight)> = cells.filter(|cell| !cell.0.is_nan()).collect();
+    cells.sort_unstable_by_key(|cell| stats_core::order_key(cell.0));
+    let present: Weight = cells.iter().map(|cell| cell.1).sum();
+    let mut left = 0;
+    let cuts = cells.windows(2).filter_map(|pair| {
+        left += pair[0].1;
+        (pair[0].0 < pair[1].0).then_some(([left, present - left], [pair[0].0, pair[1].0]))
+    });
+    let (sides, gap) = cuts.min_by_key(|(sides, _)| sides[0].abs_diff(sides[1]))?;
+    let threshold = node.training.threshold(feature, gap);
+    node.allows(sides).then_some(Split::Threshold { feature, threshold, missing })
+}
