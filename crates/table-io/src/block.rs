@@ -1,0 +1,237 @@
+//! A run of rows whose cells are found but not yet typed. Every format produces these.
+
+use std::ops::Range;
+
+/// Where a cell stands in its block's text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// Blocks are far smaller than 4 GiB.
+    #[inline]
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    first_span: u32,
+    width: u32,
+    /// The line that the row starts on.
+    pub(crate) line: u64,
+}
+
+impl Row {
+    pub(crate) fn width(self) -> usize {
+        self.width as usize
+    }
+}
+
+/// Rows of text cells. They may differ in width until a layout has been applied.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Records {
+    text: String,
+    spans: Vec<Span>,
+    pub(crate) rows: Vec<Row>,
+}
+
+/// Builds [`Records`] whose cells are mostly slices of one source text.
+#[derive(Default)]
+pub(crate) struct RecordsBuilder {
+    source_len: usize,
+    /// The cells that are not in the source as they stand.
+    added: String,
+    pub(crate) spans: Vec<Span>,
+    rows: Vec<Row>,
+    row_start: usize,
+}
+
+impl RecordsBuilder {
+    pub(crate) fn over(source: &str) -> Self {
+        let spans = Vec::with_capacity(source.len() / 6);
+        Self { source_len: source.len(), spans, ..Self::default() }
+    }
+
+    /// Stores text that the source does not have.
+    pub(crate) fn add(&mut self, text: &str) -> Span {
+        // The quote tells `TextCells::original` that any spaces belong to the text.
+        self.added.push('"');
+        let start = self.source_len + self.added.len();
+        self.added.push_str(text);
+        Span::new(start, start + text.len())
+    }
+
+    pub(crate) fn push(&mut self, text: &str) {
+        let span = self.add(text);
+        self.spans.push(span);
+    }
+
+    #[inline]
+    pub(crate) fn end_row(&mut self, line: u64) {
+        let (first_span, width) = (self.row_start as u32, self.open_cells() as u32);
+        self.rows.push(Row { first_span, width, line });
+        self.row_start = self.spans.len();
+    }
+
+    /// How many cells the unfinished row has.
+    pub(crate) fn open_cells(&self) -> usize {
+        self.spans.len() - self.row_start
+    }
+
+    pub(crate) fn finish(self, mut source: String) -> Records {
+        source.push_str(&self.added);
+        Records { text: source, spans: self.spans, rows: self.rows }
+    }
+}
+
+impl Records {
+    /// Rows of empty cells.
+    pub(crate) fn blank(width: usize, rows: usize) -> Self {
+        let row = Row { first_span: 0, width: width as u32, line: 0 };
+        Self { text: String::new(), spans: vec![Span::default(); width], rows: vec![row; rows] }
+    }
+
+    /// A row's cells, trimmed.
+    pub(crate) fn cells(
+        &self,
+        row: Row,
+    ) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
+        let spans = &self.spans[row.first_span as usize..][..row.width()];
+        spans.iter().map(|span| trim(&self.text[span.range()]))
+    }
+
+    /// One cell, trimmed; empty if the row is too short.
+    pub(crate) fn cell(&self, row: Row, column: usize) -> &str {
+        if column >= row.width() {
+            return "";
+        }
+        trim(&self.text[self.spans[row.first_span as usize + column].range()])
+    }
+
+    pub(crate) fn is_blank(&self, row: Row) -> bool {
+        self.cells(row).all(str::is_empty)
+    }
+}
+
+/// Drops spaces, and the padding that no one can see.
+#[inline]
+pub(crate) fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim_matches(|c: char| c.is_whitespace() || "\0\u{feff}\u{200b}".contains(c)),
+    }
+}
+
+/// One column of [`Records`] whose rows are all wide enough.
+#[derive(Clone, Copy)]
+pub(crate) struct TextCells<'a> {
+    records: &'a Records,
+    column: usize,
+}
+
+impl<'a> TextCells<'a> {
+    /// The text that the spans point into.
+    pub(crate) fn text(self) -> &'a str {
+        &self.records.text
+    }
+
+    #[inline]
+    pub(crate) fn spans(self) -> impl ExactSizeIterator<Item = Span> + 'a {
+        let Self { records, column } = self;
+        records.rows.iter().map(move |row| records.spans[row.first_span as usize + column])
+    }
+
+    pub(crate) fn line(self, row: usize) -> u64 {
+        self.records.rows[row].line
+    }
+
+    /// A cell as the file has it, without the spaces around an unquoted one.
+    pub(crate) fn original(self, row: usize) -> &'a str {
+        let Self { records, column } = self;
+        let range = records.spans[records.rows[row].first_span as usize + column].range();
+        let is_quoted = records.text[..range.start].ends_with('"');
+        if is_quoted { &records.text[range] } else { trim(&records.text[range]) }
+    }
+}
+
+/// What a read needs of a column. A format that stores columns apart can save work with it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Need {
+    Nothing,
+    /// Numbers may come as numbers.
+    Values,
+    Spelling,
+}
+
+/// One column of a block.
+pub(crate) enum RawCells<'a> {
+    Text(TextCells<'a>),
+    /// NaN is missing.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    Numbers(Vec<f64>),
+}
+
+/// One column of a format that stores columns apart.
+#[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+#[derive(Clone)]
+pub(crate) enum Stored {
+    Text(Records),
+    Numbers(Vec<f64>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Block {
+    Rows(Records),
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    Columns {
+        rows: usize,
+        first_line: u64,
+        columns: Vec<Stored>,
+    },
+}
+
+impl Block {
+    pub(crate) fn rows(&self) -> usize {
+        match self {
+            Self::Rows(records) => records.rows.len(),
+            Self::Columns { rows, .. } => *rows,
+        }
+    }
+
+    pub(crate) fn line(&self, row: usize) -> u64 {
+        match self {
+            Self::Rows(records) => records.rows[row].line,
+            Self::Columns { first_line, .. } => first_line + row as u64,
+        }
+    }
+
+    /// A column that was read for its [`Need::Spelling`] is always text.
+    pub(crate) fn text(&self, column: usize) -> Option<TextCells<'_>> {
+        match self {
+            Self::Rows(records) => Some(TextCells { records, column }),
+            Self::Columns { columns, .. } => match &columns[column] {
+                Stored::Text(records) => Some(TextCells { records, column: 0 }),
+                Stored::Numbers(_) => None,
+            },
+        }
+    }
+
+    /// Stored numbers are moved out, so ask once for each column.
+    pub(crate) fn take(&mut self, column: usize) -> RawCells<'_> {
+        if let Self::Columns { columns, .. } = self
+            && let Stored::Numbers(values) = &mut columns[column]
+        {
+            return RawCells::Numbers(std::mem::take(values));
+        }
+        RawCells::Text(self.text(column).expect("a column that is not numbers is text"))
+    }
+}

@@ -1,0 +1,167 @@
+//! Dates as people write them, as milliseconds since 1970. A time with no offset is taken as UTC.
+
+use jiff::civil::{Date, date};
+
+use super::TwoWays;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// One of the three parts of a date.
+#[derive(Clone, Copy)]
+enum Part {
+    /// A value, and how many digits spell it.
+    Digits(i64, usize),
+    Month(i64),
+}
+
+/// The date read day first, and month first.
+pub(super) fn parse(text: &str) -> Option<TwoWays> {
+    use Part::{Digits, Month};
+    if !(6..=48).contains(&text.len()) {
+        return None;
+    }
+    let mut cursor = Cursor(text);
+    let (first, gap) = (cursor.part()?, cursor.gap()?);
+    let (second, second_gap) = (cursor.part()?, cursor.gap()?);
+    let third = cursor.part()?;
+    cursor.eat("日");
+    let is_one_mark = gap == second_gap && gap != ' ' || (gap, second_gap) == ('年', '月');
+    let days = match (first, second, third) {
+        (Digits(year, 4), Digits(month, 1..=2), Digits(day, 1..=2)) if is_one_mark => {
+            [day_number(year, month, day); 2]
+        }
+        (Digits(year, 4), Month(month), Digits(day, 1..=2)) => [day_number(year, month, day); 2],
+        (Digits(day, 1..=2), Month(month), Digits(year, len))
+        | (Month(month), Digits(day, 1..=2), Digits(year, len)) => {
+            [day_number(full_year(year, len)?, month, day); 2]
+        }
+        (Digits(a, a_len @ 1..=2), Digits(b, b_len @ 1..=2), Digits(year, len)) if is_one_mark => {
+            // `1.2.10` is a version and `1-2-10` a code.
+            if gap != '/' && len == 2 && a_len + b_len < 4 {
+                return None;
+            }
+            let year = full_year(year, len)?;
+            [day_number(year, b, a), day_number(year, a, b)]
+        }
+        _ => return None,
+    };
+    let time = if cursor.0.is_empty() { 0 } else { cursor.time()? };
+    let ways = days.map(|day| day.map(|day| (day * 86_400_000 + time) as f64));
+    (ways != [None, None]).then_some(ways)
+}
+
+/// Two digits stand for 1969 to 2068, as in POSIX.
+fn full_year(year: i64, len: usize) -> Option<i64> {
+    match len {
+        2 => Some(year + if year < 69 { 2000 } else { 1900 }),
+        4 => Some(year),
+        _ => None,
+    }
+}
+
+fn day_number(year: i64, month: i64, day: i64) -> Option<i64> {
+    let day = Date::new(year as i16, month as i8, day as i8).ok()?;
+    Some(day.duration_since(date(1970, 1, 1)).as_hours() / 24)
+}
+
+/// The text that is still to be read.
+struct Cursor<'a>(&'a str);
+
+impl<'a> Cursor<'a> {
+    fn eat(&mut self, word: &str) -> bool {
+        let split = self.0.split_at_checked(word.len());
+        let found = split.filter(|(head, _)| head.eq_ignore_ascii_case(word));
+        found.map(|(_, rest)| self.0 = rest).is_some()
+    }
+
+    fn take_while(&mut self, test: impl Fn(&u8) -> bool) -> &'a str {
+        let (head, rest) = self.0.split_at(self.0.bytes().take_while(test).count());
+        self.0 = rest;
+        head
+    }
+
+    fn digits(&mut self) -> Option<(i64, usize)> {
+        let digits = self.take_while(u8::is_ascii_digit);
+        let value = || digits.bytes().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
+        (1..=12).contains(&digits.len()).then(|| (value(), digits.len()))
+    }
+
+    fn two_digits_under(&mut self, limit: i64) -> Option<i64> {
+        self.digits().filter(|&(value, len)| len == 2 && value < limit).map(|(value, _)| value)
+    }
+
+    fn part(&mut self) -> Option<Part> {
+        let word = self.take_while(u8::is_ascii_alphabetic);
+        if word.is_empty() {
+            let (value, len) = self.digits()?;
+            if self.0.starts_with(['s', 'n', 'r', 't']) && len <= 2 {
+                let _ = ["st", "nd", "rd", "th"].iter().any(|ending| self.eat(ending));
+            }
+            return Some(Part::Digits(value, len));
+        }
+        let begins = |name: &&str| word.len() >= 3 && Cursor(name).eat(word);
+        MONTHS.iter().position(begins).map(|index| Part::Month(index as i64 + 1))
+    }
+
+    /// The mark between two parts. One with a space after it counts as a space, except the point
+    /// of `1. 2. 2024`.
+    fn gap(&mut self) -> Option<char> {
+        let is_gap = |c: &char| matches!(c, '-' | '/' | '.' | ',' | ' ' | '年' | '月');
+        let mark = self.0.chars().next().filter(is_gap)?;
+        self.0 = &self.0[mark.len_utf8()..];
+        let is_spaced = self.eat(" ") && mark != '.';
+        Some(if is_spaced || mark == ',' { ' ' } else { mark })
+    }
+
+    /// The rest, as milliseconds after midnight UTC.
+    fn time(&mut self) -> Option<i64> {
+        if !(self.eat("T") || self.eat(", ") || self.eat(" ")) {
+            return None;
+        }
+        let (mut hour, _) = self.digits().filter(|&(hour, _)| hour < 24)?;
+        let minute = self.eat(":").then(|| self.two_digits_under(60))??;
+        let second = if self.eat(":") { self.two_digits_under(61)? } else { 0 };
+        let mut millisecond = 0;
+        if self.eat(".") || self.eat(",") {
+            let (fraction, len) = self.digits()?;
+            millisecond = fraction * 1000 / 10i64.pow(len as u32);
+        }
+        let _ = self.eat(" ") || self.eat("\u{202f}");
+        if self.eat("am") {
+            hour %= 12;
+        } else if self.eat("pm") {
+            hour = hour % 12 + 12;
+        }
+        let minutes = hour * 60 + minute - self.offset()?;
+        self.0.is_empty().then_some((minutes * 60 + second) * 1000 + millisecond)
+    }
+
+    /// Minutes ahead of UTC.
+    fn offset(&mut self) -> Option<i64> {
+        self.eat(" ");
+        let _ = self.eat("Z") || self.eat("UTC") || self.eat("GMT");
+        let sign = if self.eat("-") { -1 } else { i64::from(self.eat("+")) };
+        if sign == 0 {
+            return Some(0);
+        }
+        let (hours, minutes) = match self.digits()? {
+            (both, 4) => (both / 100, both % 100),
+            (hours, _) if self.eat(":") => (hours, self.two_digits_under(60)?),
+            (hours, _) => (hours, 0),
+        };
+        (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes))
+    }
+}

@@ -1,0 +1,43 @@
+//! The words for a missing value.
+
+use super::{Cell, as_number};
+
+const USUAL: [&str; 5] = ["?", "NA", "N/A", "NaN", "null"];
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
+
+/// The usual words, or a list that replaces them. Letter case does not matter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MissingWords {
+    replaced: Option<Vec<String>>,
+    /// The listed words that are numbers, so that `-999` covers `-999.0`.
+    numbers: Vec<f64>,
+}
+
+impl MissingWords {
+    pub(crate) fn new(words: Option<&[String]>) -> Self {
+        let replaced: Option<Vec<String>> =
+            words.map(|words| words.iter().map(|word| word.trim().to_lowercase()).collect());
+        let numbers = replaced.iter().flatten().filter_map(|word| as_number(word)).collect();
+        Self { replaced, numbers }
+    }
+
+    pub(crate) fn are_usual(&self) -> bool {
+        self.replaced.is_none()
+    }
+
+    #[inline]
+    pub(crate) fn has_number(&self, value: f64) -> bool {
+        self.numbers.iter().any(|&number| number == value)
+    }
+
+    pub(super) fn classify(&self, text: &str) -> Option<Cell> {
+        let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+        match &self.replaced {
+            Some(words) => words.contains(&text.to_lowercase()).then_some(Cell::Missing),
+            None if matches!(text, "-" | "–" | "—") => Some(Cell::Dash),
+            None if text.starts_with('#') => is_among(&SPREADSHEET_ERRORS).then_some(Cell::Missing),
+            None => is_among(&USUAL).then_some(Cell::Missing),
+        }
+    }
+}

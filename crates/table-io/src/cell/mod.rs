@@ -1,0 +1,91 @@
+//! What one cell could be, before anything is known of its column.
+
+mod date;
+mod missing;
+mod number;
+mod plain;
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) use missing::MissingWords;
+pub(crate) use number::Number;
+pub(crate) use plain::{Shape, parse_plain};
+
+/// A value under each of two conventions: decimal point and decimal comma, or day first and month
+/// first. At least one is there.
+pub(crate) type TwoWays = [Option<f64>; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cell {
+    Empty,
+    /// One of the words for a missing value.
+    Missing,
+    /// Missing among numbers and dates, and a value among words.
+    Dash,
+    Number(Number),
+    Date(TwoWays),
+    Infinity,
+    Word,
+}
+
+impl Cell {
+    /// `text` is trimmed.
+    pub(crate) fn of(text: &str, missing: &MissingWords) -> Self {
+        if text.is_empty() {
+            return Self::Empty;
+        }
+        if let Some(cell) = missing.classify(text) {
+            return cell;
+        }
+        if let Some(date) = date::parse(text) {
+            return Self::Date(date);
+        }
+        match number::parse(text) {
+            Some(number) if number.value(0).is_infinite() => Self::Infinity,
+            Some(number) if missing.has_number(number.value(0)) => Self::Missing,
+            Some(number) => Self::Number(number),
+            None if is_infinity(text) => Self::Infinity,
+            None => Self::Word,
+        }
+    }
+
+    /// Whether it is a number or a date.
+    pub(crate) fn is_ordered(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Date(_))
+    }
+}
+
+/// The value under the preferred convention, or else under the only one that fits.
+pub(crate) fn choose(ways: TwoWays, preferred: usize) -> f64 {
+    ways[preferred].or(ways[1 - preferred]).unwrap_or(f64::NAN)
+}
+
+/// The number that a category's text stands for, so that `1.0` can match `1`.
+pub(crate) fn as_number(text: &str) -> Option<f64> {
+    /// Longer whole numbers are codes, which rounding would confuse.
+    const EXACT: f64 = (1u64 << 53) as f64;
+    let value = match number::parse(text)?.ways {
+        [Some(point), Some(_)] if !text.contains(',') => point,
+        [Some(value), None] | [None, Some(value)] => value,
+        _ => return None,
+    };
+    (value.abs() < EXACT).then_some(value + 0.0)
+}
+
+/// Text in composed Unicode, with one kind of line end.
+pub(crate) fn canonical(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
+    } else if text.is_ascii() || unicode_normalization::is_nfc(text) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
+}
+
+fn is_infinity(text: &str) -> bool {
+    let word = text.trim_start_matches(['+', '-', '−']);
+    ["inf", "infinity", "∞"].iter().any(|name| word.eq_ignore_ascii_case(name))
+}

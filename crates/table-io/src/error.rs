@@ -1,0 +1,210 @@
+//! What went wrong, and where.
+
+use std::{fmt, io};
+
+use crate::limits;
+use crate::wording::{counted, listed, quoted};
+
+/// A [`Problem`], with the file, line and column that have it.
+#[derive(Debug)]
+pub struct Error(Box<Located>);
+
+#[derive(Debug)]
+struct Located {
+    problem: Problem,
+    /// The file's name, and its word for a line.
+    file: Option<(String, &'static str)>,
+    line: Option<u64>,
+    column: Option<String>,
+}
+
+/// Why a table could not be read. Hints name the `bayleaf` command's flags, each of which is a
+/// field of [`ReadOptions`](crate::ReadOptions).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Problem {
+    #[error("{0}")]
+    Io(io::Error),
+    #[error(transparent)]
+    Table(#[from] table::Error),
+    #[error("this is {0}; save it as CSV, JSON, Parquet or xlsx")]
+    Unsupported(&'static str),
+    #[error("this is not valid {format}: {}", detail.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))]
+    Malformed { format: &'static str, detail: String },
+    #[error("there is no encoding named {0:?}; try utf-8, utf-16, gbk or windows-1252")]
+    UnknownEncoding(String),
+    #[error("these bytes are not {0}; mend them, or name the file's encoding with --encoding")]
+    Undecodable(&'static str),
+    #[error("{0:?} cannot separate cells; --separator takes a mark such as , ; | or a tab")]
+    BadSeparator(char),
+    #[error("there is no sheet named {}; --sheet can be {}", quoted(name), listed(sheets))]
+    NoSuchSheet { name: String, sheets: Vec<String> },
+    #[error("the file is empty")]
+    Empty,
+    #[error("there is a header, but no rows under it")]
+    NoRows,
+    #[error("the file changed while it was being read")]
+    Changed,
+    #[error("a quote opens here and is never closed; close it, or double it inside quotes")]
+    UnclosedQuote,
+    #[error(
+        "this row has {}, but the table has {}; put cells that hold a separator in quotes, or try \
+         --separator or --skip-rows",
+        counted(*found as u64, "cell"), counted(*expected as u64, "column")
+    )]
+    Ragged { found: usize, expected: usize },
+    #[error("this row could be column names or data; say which with --header yes or --header no")]
+    UnclearHeader,
+    #[error(
+        "columns {first} and {second} are both named {}; rename one, or try --skip-rows or \
+         --header no if this row is not the header",
+        quoted(name)
+    )]
+    RepeatedName { name: String, first: usize, second: usize },
+    #[error(
+        "there is no column {} for {wanted_by}; the columns are {}",
+        quoted(name),
+        listed(columns)
+    )]
+    NoSuchColumn { wanted_by: &'static str, name: String, columns: Vec<String> },
+    #[error("no column is left to read")]
+    NoColumns,
+    #[error("{0} and {1} cannot both apply to this column")]
+    ConflictingFlags(&'static str, &'static str),
+    #[error(
+        "{} is not a {kind}, as the rest of the column is; mend it, list it in --missing, or use \
+         --categorical or --ignore for the column",
+        quoted(cell)
+    )]
+    Stray { cell: String, kind: &'static str },
+    #[error(
+        "{} is not a {kind}, which is needed here; mend it, or list it in --missing",
+        quoted(cell)
+    )]
+    WrongKind { cell: String, kind: &'static str },
+    #[error("{} is not a finite number; mend it, or list it in --missing", quoted(.0))]
+    Infinity(String),
+    #[error("{} can be read in two ways; say which with {flags}", quoted(cell))]
+    Ambiguous { cell: String, flags: &'static str },
+    #[error(
+        "{} is not written like {} in row {other_line}; write the whole column in one way",
+        quoted(cell),
+        quoted(other)
+    )]
+    MixedNotation { cell: String, other: String, other_line: u64 },
+    #[error("{} does not fit {flag}", quoted(cell))]
+    AgainstFlag { cell: String, flag: &'static str },
+    #[error(
+        "the target looks like {looks_like}, not like classes; name another with --target, or use \
+         --categorical for this one to make each value a class"
+    )]
+    BadTarget { looks_like: &'static str },
+    #[error("this is the only column, so there is nothing to learn from; try --separator")]
+    OnlyTarget,
+    #[error("no row has both a label and a weight above zero; name the labels with --target")]
+    NoLabels,
+    #[error("a weight must be a number from 0 to 1e15, and this one is {0}")]
+    BadWeight(String),
+    #[error("--keep would give the output two columns named {}", quoted(.0))]
+    RepeatedOutput(String),
+    #[error("the table has more than {} columns, which is the limit", limits::COLUMNS)]
+    TooManyColumns,
+    #[error(
+        "the target has more than {} classes, which is the limit; name another with --target",
+        limits::CLASSES
+    )]
+    TooManyClasses,
+    #[error(
+        "this row is longer than {} MiB, which is the limit; is a quote left open?",
+        limits::ROW_BYTES >> 20
+    )]
+    RowTooLong,
+    #[error("values are nested more than {} deep, which is the limit", limits::NESTING)]
+    TooDeep,
+    #[error(
+        "the file unpacks to over {} MiB and over {} times its size, which is the limit; unpack \
+         it or save it as plain CSV first",
+        limits::UNPACKED_BYTES >> 20, limits::UNPACKED_RATIO
+    )]
+    UnpacksTooFar,
+    #[error("the table does not fit in memory; --algo gnb learns from a file of any length")]
+    OutOfMemory,
+}
+
+impl Problem {
+    pub(crate) fn at(self, line: u64) -> Error {
+        Error::from(self).at(line)
+    }
+
+    pub(crate) fn malformed(format: &'static str, detail: impl ToString) -> Self {
+        Self::Malformed { format, detail: detail.to_string() }
+    }
+}
+
+impl Error {
+    /// What is wrong.
+    pub fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// The line, counted from one, or the row of a format that has no lines.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The name of the column.
+    pub fn column(&self) -> Option<&str> {
+        self.0.column.as_deref()
+    }
+
+    pub(crate) fn at(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn in_column(mut self, name: &str) -> Self {
+        self.0.column = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn in_file(mut self, name: &str, line_word: &'static str) -> Self {
+        self.0.file.get_or_insert_with(|| (name.replace(char::is_control, "?"), line_word));
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Located { problem, file, line, column } = &*self.0;
+        let Some((name, line_word)) = file else { return problem.fmt(f) };
+        f.write_str(name)?;
+        if let Some(line) = line {
+            write!(f, ", {line_word} {line}")?;
+        }
+        if let Some(column) = column {
+            write!(f, ", column {}", quoted(column))?;
+        }
+        write!(f, ": {problem}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(Located { problem, file: None, line: None, column: None }))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Problem::Io).into()
+    }
+}
+
+impl From<table::Error> for Error {
+    fn from(error: table::Error) -> Self {
+        Problem::Table(error).into()
+    }
+}

@@ -1,0 +1,140 @@
+//! Turns an input's bytes into text, unpacking gzip on the way.
+
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
+
+use crate::{Error, Input, Problem, ReadOptions, limits};
+
+const READ_BYTES: usize = 64 << 10;
+/// How many bytes the encoding is guessed from, counted from the first that is not ASCII.
+const GUESS_BYTES: usize = 32 << 10;
+
+/// An input that holds text.
+pub(super) struct TextInput<'a> {
+    input: &'a Input,
+    is_gzip: bool,
+    named: Option<&'static Encoding>,
+    guessed: OnceLock<&'static Encoding>,
+}
+
+impl<'a> TextInput<'a> {
+    pub(super) fn new(
+        input: &'a Input,
+        is_gzip: bool,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        let find = |label: &String| {
+            let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+            encoding.ok_or_else(|| Problem::UnknownEncoding(label.clone()))
+        };
+        let named = options.encoding.as_ref().map(find).transpose()?;
+        Ok(Self { input, is_gzip, named, guessed: OnceLock::new() })
+    }
+
+    pub(super) fn open(&self) -> Result<Text<'_>, Error> {
+        let (bytes, size) = self.input.open()?;
+        let packed = Arc::new(AtomicU64::new(0));
+        let bytes = Counted { bytes, count: packed.clone() };
+        let bytes: Box<dyn Read + Send> =
+            if self.is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+        let decoder = self.named.map(Encoding::new_decoder);
+        let (buffer, guessed) = (Vec::new(), &self.guessed);
+        Ok(Text { bytes, buffer, decoder, guessed, size, packed, unpacked: 0 })
+    }
+
+    pub(super) fn note(&self) -> Option<String> {
+        let name = self.guessed.get().filter(|&&encoding| encoding != UTF_8)?.name();
+        Some(format!("read the text as {name}; --encoding names another encoding"))
+    }
+}
+
+/// One reading of a [`TextInput`].
+pub(super) struct Text<'a> {
+    bytes: Box<dyn Read + Send + 'a>,
+    buffer: Vec<u8>,
+    /// Absent while every byte has been ASCII, which says nothing of the encoding.
+    decoder: Option<Decoder>,
+    guessed: &'a OnceLock<&'static Encoding>,
+    size: Option<u64>,
+    packed: Arc<AtomicU64>,
+    unpacked: u64,
+}
+
+impl Text<'_> {
+    /// Appends some text, and tells whether there may be more. After an error, `text` ends where
+    /// the fault is.
+    pub(super) fn read_into(&mut self, text: &mut String) -> Result<bool, Error> {
+        self.buffer.clear();
+        let is_start = self.unpacked == 0;
+        let mut has_more = self.fill(READ_BYTES)?;
+        if self.decoder.is_none() {
+            let ascii = Encoding::ascii_valid_up_to(&self.buffer);
+            if let Some((marked, _)) = Encoding::for_bom(&self.buffer).filter(|_| is_start) {
+                self.decoder = Some(marked.new_decoder());
+            } else if ascii < self.buffer.len() {
+                has_more = has_more && self.fill(GUESS_BYTES)?;
+                let sample = &self.buffer[ascii.saturating_sub(8)..];
+                let sample = &sample[..sample.len().min(GUESS_BYTES)];
+                let encoding = self.guessed.get_or_init(|| guess(sample));
+                self.decoder = Some(encoding.new_decoder_without_bom_handling());
+            }
+        }
+        let mut ascii = UTF_8.new_decoder_without_bom_handling();
+        let decoder = self.decoder.as_mut().unwrap_or(&mut ascii);
+        let room = decoder.max_utf8_buffer_length_without_replacement(self.buffer.len());
+        text.reserve(room.ok_or(Problem::OutOfMemory)?);
+        match decoder.decode_to_string_without_replacement(&self.buffer, text, !has_more).0 {
+            DecoderResult::InputEmpty => Ok(has_more),
+            _ => Err(Problem::Undecodable(decoder.encoding().name()).into()),
+        }
+    }
+
+    fn fill(&mut self, count: usize) -> Result<bool, Error> {
+        self.buffer.reserve(count);
+        let read = self.bytes.by_ref().take(count as u64).read_to_end(&mut self.buffer)?;
+        self.unpacked += read as u64;
+        limits::check_unpacked(self.bytes_read(), self.unpacked)?;
+        Ok(read == count)
+    }
+
+    /// How many of the input's own bytes have been read.
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.packed.load(Relaxed)
+    }
+
+    /// The share of the input that lies before the last `unused` bytes of text.
+    pub(super) fn share_read(&self, unused: usize) -> Option<f64> {
+        let used = 1.0 - unused as f64 / self.unpacked.max(1) as f64;
+        Some((used * self.bytes_read() as f64 / self.size?.max(1) as f64).clamp(0.0, 1.0))
+    }
+}
+
+fn guess(sample: &[u8]) -> &'static Encoding {
+    // The detector rules out UTF-8 at one bad byte, which would garble every good one.
+    let (good, bad) = sample.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
+        let wide = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        (good + wide, bad + usize::from(!chunk.invalid().is_empty()))
+    });
+    if good >= bad {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+struct Counted<R> {
+    bytes: R,
+    count: Arc<AtomicU64>,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.bytes.read(buffer).inspect(|&count| _ = self.count.fetch_add(count as u64, Relaxed))
+    }
+}

@@ -1,0 +1,119 @@
+//! File formats. Each finds its cells, and knows nothing of how they are typed.
+
+mod decode;
+mod delimited;
+mod marks;
+mod pieces;
+mod row;
+mod separator;
+
+use std::io::Read;
+
+use crate::block::{Block, Need};
+use crate::layout::Layout;
+use crate::{Error, Input, Problem, ReadOptions};
+
+/// About how many cells a block holds where the file's own size does not bound them.
+#[allow(dead_code)]
+const BLOCK_CELLS: usize = 1 << 19;
+
+pub(crate) trait Format: Sync {
+    fn traits(&self) -> Traits;
+
+    /// The columns, if the format names them. Otherwise a header is looked for in the first block.
+    fn layout(&self) -> Option<Layout> {
+        None
+    }
+
+    /// Starts a reading. `needs` has an entry for each column, or none to read everything.
+    fn chunks(&self, needs: &[Need]) -> Result<Chunks<'_>, Error>;
+
+    /// Looks through the whole file for columns that its start does not have, and tells whether
+    /// there were any.
+    fn find_late_columns(&mut self) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// Whether a reading met a column that the layout lacks.
+    fn has_late_columns(&self) -> bool {
+        false
+    }
+
+    /// The guesses made so far.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    /// What messages call a line.
+    pub(crate) line_word: &'static str,
+    /// Whether the format has numbers of its own, so that `1.234` is never a thousand and more.
+    pub(crate) has_native_numbers: bool,
+    /// Whether the file comes from where decimal commas are common.
+    pub(crate) suggests_comma: bool,
+}
+
+impl Traits {
+    const TEXT: Self = Self { line_word: "line", has_native_numbers: true, suggests_comma: false };
+}
+
+/// Where a block stands in its file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub(crate) is_first: bool,
+    pub(crate) is_last: bool,
+    /// The share of the file up to the block's end, unless the file is a pipe.
+    pub(crate) share_read: Option<f64>,
+    pub(crate) bytes_read: u64,
+}
+
+/// A block that has been read, and that any thread can parse.
+pub(crate) struct Chunk<'a> {
+    pub(crate) position: Position,
+    pub(crate) parse: Box<dyn FnOnce() -> Result<Block, Error> + Send + 'a>,
+}
+
+impl<'a> Chunk<'a> {
+    fn new(position: Position, parse: impl FnOnce() -> Result<Block, Error> + Send + 'a) -> Self {
+        Self { position, parse: Box::new(parse) }
+    }
+}
+
+/// Gives the next chunk, up to one that is the last. There is always a first, perhaps with no rows.
+pub(crate) type Chunks<'a> = Box<dyn FnMut() -> Result<Chunk<'a>, Error> + Send + 'a>;
+
+/// Tells the format by the input's first bytes, never by its name.
+pub(crate) fn open<'a>(
+    input: &'a Input,
+    options: &ReadOptions,
+) -> Result<Box<dyn Format + 'a>, Error> {
+    if let Some(cells) = input.as_row() {
+        return Ok(Box::new(row::OneRow(cells)));
+    }
+    let mut magic = Vec::new();
+    input.open()?.0.take(8).read_to_end(&mut magic)?;
+    let unsupported = match magic[..] {
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => "an old or password-protected Excel file",
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] => "packed with zstd or xz",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => "packed with bzip2",
+        [b'%', b'P', b'D', b'F', b'-', ..] => "a PDF file",
+        _ => return open_text(input, magic.starts_with(&[0x1f, 0x8b]), options),
+    };
+    Err(Problem::Unsupported(unsupported).into())
+}
+
+fn open_text<'a>(
+    input: &'a Input,
+    is_gzip: bool,
+    options: &ReadOptions,
+) -> Result<Box<dyn Format + 'a>, Error> {
+    let text = decode::TextInput::new(input, is_gzip, options)?;
+    let skip_lines = options.skip_rows.unwrap_or(0);
+    let start = pieces::Pieces::new(&text, skip_lines)?.preview()?.to_owned();
+    if start.bytes().take(256).filter(|&byte| byte == 0).count() * 4 > start.len().min(256) {
+        return Err(Problem::Unsupported("binary, or UTF-16 that needs --encoding").into());
+    }
+    Ok(Box::new(delimited::Delimited::new(text, &start, options)?))
+}

@@ -1,0 +1,174 @@
+//! Where a table's bytes come from, and how to get them a second time.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use bytes::Bytes;
+use tempfile::SpooledTempFile;
+
+/// How much of a pipe is remembered in memory, before a temporary file takes over.
+const SPOOL_IN_MEMORY: usize = 8 << 20;
+
+/// A file, a pipe, bytes in memory, or one row given as names and values.
+///
+/// It can be read more than once. For that, what comes through a pipe is copied to an unnamed
+/// temporary file, except by [`Reader::by_schema`](crate::Reader::by_schema), which uses it up.
+pub struct Input {
+    name: String,
+    origin: Origin,
+    pipe: OnceLock<Mutex<Pipe>>,
+}
+
+enum Origin {
+    Path(PathBuf),
+    Bytes(Bytes),
+    Pipe,
+    Row(Vec<(String, String)>),
+}
+
+/// All of an input, for the formats that jump about in it.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+pub(crate) enum Seekable {
+    File(File),
+    Bytes(Bytes),
+}
+
+impl Input {
+    /// The file at this path, or standard input for `-`.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        if path.as_os_str() == "-" {
+            return Self::stream("standard input", io::stdin());
+        }
+        Self::new(path.display().to_string(), Origin::Path(path))
+    }
+
+    /// The content of a file; `name` stands for it in messages.
+    pub fn bytes(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        Self::new(name.into(), Origin::Bytes(content.into().into()))
+    }
+
+    /// Whatever `reader` gives; `name` stands for it in messages.
+    pub fn stream(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), origin: Origin::Pipe, pipe: Pipe::new(reader).into() }
+    }
+
+    /// One row, as pairs of a column's name and its cell.
+    pub fn row(cells: Vec<(String, String)>) -> Self {
+        Self::new("--row".into(), Origin::Row(cells))
+    }
+
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, pipe: OnceLock::new() }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn as_row(&self) -> Option<&[(String, String)]> {
+        if let Origin::Row(cells) = &self.origin { Some(cells) } else { None }
+    }
+
+    /// The bytes from the start, and their number if it is known.
+    pub(crate) fn open(&self) -> io::Result<(Box<dyn Read + Send + '_>, Option<u64>)> {
+        match (&self.origin, self.pipe.get()) {
+            (_, Some(pipe)) => Ok((Box::new(Replay { pipe, position: 0 }), None)),
+            (Origin::Bytes(bytes), _) => {
+                Ok((Box::new(Cursor::new(bytes)), Some(bytes.len() as u64)))
+            }
+            (Origin::Path(path), _) => {
+                let file = File::open(path)?;
+                let facts = file.metadata()?;
+                if facts.is_file() {
+                    return Ok((Box::new(file), Some(facts.len())));
+                }
+                self.pipe.get_or_init(|| Pipe::new(file));
+                self.open()
+            }
+            _ => Ok((Box::new(io::empty()), Some(0))),
+        }
+    }
+
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
+    pub(crate) fn seekable(&self) -> io::Result<Seekable> {
+        match (&self.origin, self.pipe.get()) {
+            (Origin::Bytes(bytes), _) => Ok(Seekable::Bytes(bytes.clone())),
+            (Origin::Path(path), None) => File::open(path).map(Seekable::File),
+            _ => {
+                let mut copy = tempfile::tempfile()?;
+                let mut bytes = self.open()?.0;
+                io::copy(&mut bytes, &mut copy)?;
+                copy.rewind()?;
+                Ok(Seekable::File(copy))
+            }
+        }
+    }
+
+    /// Promises that the next read is the last, so that the rest of a pipe need not be copied.
+    pub(crate) fn read_once_more(&self) {
+        if let Some(pipe) = self.pipe.get() {
+            lock(pipe).gap.get_or_insert_with(|| "it was used up".into());
+        }
+    }
+}
+
+/// A stream, and a copy of what it has given so far.
+struct Pipe {
+    stream: Box<dyn Read + Send>,
+    taken: u64,
+    spool: SpooledTempFile,
+    spooled: u64,
+    /// Why the copy stopped. That matters only if the pipe is read again.
+    gap: Option<String>,
+}
+
+impl Pipe {
+    fn new(stream: impl Read + Send + 'static) -> Mutex<Self> {
+        let spool = SpooledTempFile::new(SPOOL_IN_MEMORY);
+        Mutex::new(Self { stream: Box::new(stream), taken: 0, spool, spooled: 0, gap: None })
+    }
+
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        if position < self.spooled {
+            self.spool.seek(SeekFrom::Start(position))?;
+            return (&mut self.spool).take(self.spooled - position).read(buffer);
+        }
+        if let Some(gap) = self.gap.as_ref().filter(|_| position < self.taken) {
+            let message =
+                format!("the pipe must be read again, but {gap}; save it to a file first");
+            return Err(io::Error::other(message));
+        }
+        let count = self.stream.read(buffer)?;
+        self.taken += count as u64;
+        if self.gap.is_none() {
+            let end = self.spool.seek(SeekFrom::End(0));
+            match end.and_then(|_| self.spool.write_all(&buffer[..count])) {
+                Ok(()) => self.spooled = self.taken,
+                Err(error) => self.gap = Some(format!("no copy could be kept ({error})")),
+            }
+        }
+        Ok(count)
+    }
+}
+
+struct Replay<'a> {
+    pipe: &'a Mutex<Pipe>,
+    position: u64,
+}
+
+impl Read for Replay<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = lock(self.pipe).read_at(self.position, buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+/// A panic that poisons a lock reaches the caller by itself.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

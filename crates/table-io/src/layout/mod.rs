@@ -1,0 +1,164 @@
+//! Where the table stands among a file's rows, and what its columns are called.
+
+mod extra_rows;
+mod header;
+mod known;
+mod names;
+mod sample;
+
+use std::collections::HashMap;
+
+use table::Schema;
+
+use crate::block::{Records, Row, trim};
+use crate::cell::canonical;
+use crate::{Error, Problem, ReadOptions, limits};
+
+pub(crate) use names::Names;
+
+/// A type that the file itself gives a column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Declared {
+    Number,
+    Category,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub(crate) names: Vec<String>,
+    /// One for each column, or none.
+    pub(crate) declared: Vec<Option<Declared>>,
+    /// The target unless one is named. Without it, that is the last column.
+    pub(crate) default_target: Option<usize>,
+    pub(crate) has_row_names: bool,
+    pub(crate) notes: Vec<String>,
+    header_line: Option<u64>,
+    /// The rows of the first block that stand above the data.
+    rows_above: usize,
+    /// Whether rows are as loose as a spreadsheet's, where some are empty or hold totals.
+    is_sheet: bool,
+    may_end_in_totals: bool,
+}
+
+/// What a layout took out of a block, other than the rows above the data.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trimmed {
+    /// Empty rows at the block's end, which count if data follows them.
+    pub(crate) blank_rows: usize,
+    pub(crate) totals_line: Option<u64>,
+}
+
+impl Layout {
+    /// Columns with these names. One with no name is called by its number.
+    pub(crate) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let name = |(name, number)| match trim(name) {
+            "" => numbered(number),
+            name => canonical(name).into_owned(),
+        };
+        let names: Vec<String> = names.into_iter().zip(1..).map(name).collect();
+        // pandas gives these names to an index that it saves or has read back.
+        let is_index = |name: &String| name == "Unnamed: 0" || name == "__index_level_0__";
+        Self { has_row_names: names.first().is_some_and(is_index), names, ..Self::default() }
+    }
+
+    /// Finds the table in the first block of a file. A model's `schema` identifies the header.
+    pub(crate) fn find(
+        records: &Records,
+        options: &ReadOptions,
+        schema: Option<&Schema>,
+    ) -> Result<Self, Error> {
+        let sample = sample::Sample::new(records, options)?;
+        let start = match schema {
+            Some(schema) => known::find(&sample, schema, options)?,
+            None => header::find(&sample, options)?,
+        };
+        let mut layout = start.layout(&sample);
+        let mut first_data = start.row + usize::from(start.names.is_none());
+        if start.names.is_none() && !options.all_rows && extra_rows::is_units(&sample, first_data) {
+            let line = sample.rows[first_data].line;
+            layout.notes.push(extra_rows::note(line, "units or a second header"));
+            first_data += 1;
+        }
+        let last_above = first_data.checked_sub(1).map(|row| sample.rows[row].line);
+        layout.rows_above = records.rows.partition_point(|row| Some(row.line) <= last_above);
+        layout.is_sheet = true;
+        layout.may_end_in_totals = !options.all_rows;
+        Ok(layout)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.names.len() > limits::COLUMNS {
+            return Err(Problem::TooManyColumns.into());
+        }
+        let mut seen = HashMap::new();
+        for (name, second) in self.names.iter().zip(1..) {
+            if let Some(first) = seen.insert(name, second) {
+                let problem = Problem::RepeatedName { name: name.clone(), first, second };
+                return Err(self.header_line.into_iter().fold(problem.into(), Error::at));
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves only data rows, each with a cell for every column. With `keeps_blank_rows`, an empty
+    /// row as wide as the table is one.
+    pub(crate) fn apply(
+        &self,
+        records: &mut Records,
+        position: crate::format::Position,
+        keeps_blank_rows: bool,
+    ) -> Result<Trimmed, Error> {
+        let width = self.names.len();
+        let mut rows = Vec::with_capacity(records.rows.len());
+        let mut filled = 0;
+        let mut ragged = None;
+        for &row in records.rows.iter().skip(if position.is_first { self.rows_above } else { 0 }) {
+            if self.is_sheet && records.is_blank(row) {
+                rows.extend((keeps_blank_rows && row.width() >= width).then_some(row));
+                continue;
+            }
+            let fits = row.width() == width
+                || row.width() > width && records.cells(row).skip(width).all(str::is_empty);
+            rows.push(row);
+            filled = rows.len();
+            ragged = ragged.or((!fits).then_some(row));
+        }
+        // A file of empty rows alone has no padding to tell them from.
+        if filled == 0 && position.is_first && position.is_last && width > 1 {
+            filled = rows.len();
+        }
+        let mut trimmed = Trimmed { blank_rows: rows.len() - filled, totals_line: None };
+        rows.truncate(filled);
+        if position.is_last && self.may_end_in_totals && extra_rows::ends_in_totals(records, &rows)
+        {
+            trimmed.totals_line = rows.pop().map(|row| row.line);
+            rows.truncate(
+                rows.iter().rposition(|&row| !records.is_blank(row)).map_or(0, |i| i + 1),
+            );
+        }
+        if let Some(row) = ragged.filter(|row| Some(row.line) != trimmed.totals_line) {
+            return Err(Problem::Ragged { found: row.width(), expected: width }.at(row.line));
+        }
+        records.rows = rows;
+        Ok(trimmed)
+    }
+}
+
+impl Trimmed {
+    pub(crate) fn note(self) -> Option<String> {
+        self.totals_line.map(|line| extra_rows::note(line, "totals"))
+    }
+}
+
+/// The name of a column that has none, counted from one.
+fn numbered(number: usize) -> String {
+    format!("column_{number}")
+}
+
+/// The commonest width. A tie goes to the one met first, unless that is a single cell.
+pub(crate) fn usual_width(rows: &[Row]) -> usize {
+    let mut counts: HashMap<usize, usize> = HashMap::new();
+    rows.iter().for_each(|row| *counts.entry(row.width()).or_default() += 1);
+    let widths = rows.iter().rev().map(|row| row.width());
+    widths.max_by_key(|width| (counts[width], *width > 1)).unwrap_or(0)
+}

@@ -1,0 +1,163 @@
+//! The first rows of a file, and how one of them compares with those below it.
+
+use super::{Layout, usual_width};
+use crate::block::{Records, Row};
+use crate::cell::{Cell, MissingWords};
+use crate::wording::counted;
+use crate::{Error, Problem, ReadOptions, limits};
+
+/// The header is looked for among this many rows.
+pub(super) const TOP_ROWS: usize = 100;
+/// A column's kind is judged by this many rows.
+const KIND_ROWS: usize = 50;
+
+pub(super) struct Sample<'a> {
+    pub(super) records: &'a Records,
+    /// The rows that are not empty. There is at least one.
+    pub(super) rows: Vec<Row>,
+    /// How many cells most rows have.
+    pub(super) width: usize,
+    /// The same, without the columns at the end that are empty throughout.
+    pub(super) used_width: usize,
+    missing: MissingWords,
+}
+
+/// How the cells of a row compare with their columns.
+#[derive(Debug, Default)]
+pub(super) struct Comparison {
+    /// Words above columns of numbers or dates.
+    pub(super) words_above_numbers: usize,
+    /// Numbers or dates above such columns; NaN for a date.
+    pub(super) numbers: Vec<f64>,
+    /// Text that its column has again.
+    pub(super) recurring: usize,
+    /// Text that its column does not have again, though it repeats other text.
+    pub(super) foreign: usize,
+    /// Text above a column that repeats nothing.
+    pub(super) unique: usize,
+}
+
+/// Where a table starts.
+pub(super) struct Start {
+    /// A position in [`Sample::rows`].
+    pub(super) row: usize,
+    /// The columns' names if that row is data, and what a note says of them.
+    pub(super) names: Option<(Vec<String>, Option<String>)>,
+}
+
+impl<'a> Sample<'a> {
+    pub(super) fn new(records: &'a Records, options: &ReadOptions) -> Result<Self, Error> {
+        let rows: Vec<Row> =
+            records.rows.iter().copied().filter(|&row| !records.is_blank(row)).collect();
+        let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
+            return Err(Problem::Empty.into());
+        };
+        let mut width = usual_width(&rows);
+        if first.width() == width && rows.iter().rev().take(2).all(|row| row.width() > width) {
+            // Lines above a short table can outnumber its rows.
+            let is_tail = rows.len() > 2 && rows[rows.len() - 2].width() == last.width();
+            width = if is_tail && width <= 2 && rows.len() < 20 { last.width() } else { width };
+        }
+        if width > limits::COLUMNS + 1 {
+            return Err(Problem::TooManyColumns.into());
+        }
+        let missing = MissingWords::new(options.missing.as_deref());
+        let mut sample = Self { records, rows, width, used_width: 0, missing };
+        let usual = sample.rows.iter().filter(|row| row.width() == width);
+        sample.used_width = usual.map(|&row| sample.extent(row)).max().unwrap_or(0);
+        Ok(sample)
+    }
+
+    pub(super) fn cells(&self, row: usize) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.records.cells(self.rows[row])
+    }
+
+    pub(super) fn classify(&self, text: &str) -> Cell {
+        Cell::of(text, &self.missing)
+    }
+
+    /// How many cells are not empty.
+    pub(super) fn filled(&self, row: usize) -> usize {
+        self.cells(row).filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// How many cells there are up to the last that is not empty.
+    fn extent(&self, row: Row) -> usize {
+        self.records.cells(row).rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn below(&self, row: usize, column: usize) -> impl Iterator<Item = &'a str> {
+        self.rows[row + 1..].iter().map(move |&row| self.records.cell(row, column))
+    }
+
+    pub(super) fn compare(&self, row: usize) -> Comparison {
+        let mut found = Comparison::default();
+        for (column, text) in self.cells(row).enumerate().take(self.width) {
+            let cell = self.classify(text);
+            let below = self.below(row, column).take(KIND_ROWS);
+            let mut below: Vec<(&str, Cell)> =
+                below.map(|text| (text, self.classify(text))).collect();
+            below.retain(|(_, cell)| cell.is_ordered() || *cell == Cell::Word);
+            let ordered = below.iter().filter(|(_, cell)| cell.is_ordered()).count();
+            let holds_numbers = ordered * 2 > below.len();
+            let recurs = || self.below(row, column).any(|other| other == text);
+            match cell {
+                Cell::Number(number) if holds_numbers || below.is_empty() => {
+                    found.numbers.push(number.value(0));
+                }
+                Cell::Date(_) if holds_numbers || below.is_empty() => found.numbers.push(f64::NAN),
+                Cell::Empty | Cell::Missing | Cell::Dash | Cell::Infinity => {}
+                // A word like `3+` can belong among numbers.
+                Cell::Word if holds_numbers && !(text.contains(char::is_numeric) && recurs()) => {
+                    found.words_above_numbers += 1;
+                }
+                _ if recurs() => found.recurring += 1,
+                _ => {
+                    below.sort_unstable_by_key(|&(text, _)| text);
+                    let repeats = below.windows(2).any(|pair| pair[0].0 == pair[1].0);
+                    *if repeats { &mut found.foreign } else { &mut found.unique } += 1;
+                }
+            }
+        }
+        found
+    }
+}
+
+impl Start {
+    pub(super) fn header(row: usize) -> Self {
+        Self { row, names: None }
+    }
+
+    pub(super) fn layout(&self, sample: &Sample) -> Layout {
+        let mut layout = match &self.names {
+            Some((names, note)) => Layout {
+                notes: note.iter().cloned().collect(),
+                ..Layout::named(names.iter().map(String::as_str))
+            },
+            None => self.layout_from_header(sample),
+        };
+        if self.row > 0 {
+            let lines = counted(sample.rows[self.row].line - 1, "row");
+            let note = format!("skipped {lines} above the table; --skip-rows sets how many");
+            layout.notes.insert(0, note);
+        }
+        layout
+    }
+
+    fn layout_from_header(&self, sample: &Sample) -> Layout {
+        let header = sample.rows[self.row];
+        let width = sample.extent(header).max(sample.used_width.min(header.width()));
+        let mut names: Vec<&str> = sample.cells(self.row).take(width).collect();
+        // R writes no name above its row names, which are distinct.
+        if width + 1 == sample.used_width && sample.rows[self.row + 1].width() == sample.width {
+            let mut seen = std::collections::HashSet::new();
+            if sample.below(self.row, 0).all(|name| !name.is_empty() && seen.insert(name)) {
+                names.insert(0, "");
+            }
+        }
+        let mut layout = Layout::named(names.iter().copied());
+        layout.has_row_names |= names[0].is_empty();
+        layout.header_line = Some(header.line);
+        layout
+    }
+}

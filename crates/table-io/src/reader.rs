@@ -1,0 +1,159 @@
+//! Reads a file whose column types are still to be found.
+
+use table::{Progress, Table};
+
+use crate::cell::MissingWords;
+use crate::pass::{Converted, Pass, Survey, needs};
+use crate::source::Source;
+use crate::typing::{Plan, Roles};
+use crate::{Error, Input, LeftOut, Problem, ReadOptions};
+
+/// Types settle within three readings, and late columns or a runaway id add one each.
+const MOST_READINGS: usize = 6;
+/// A fold stops being fed at this many distinct texts, until they are known not to be ids.
+const MOST_UNPROVEN_VALUES: u64 = 100_000;
+
+/// An input, and how to read it.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(crate) input: &'a Input,
+    pub(crate) options: &'a ReadOptions,
+    pub(crate) progress: Option<Progress<'a>>,
+}
+
+/// What a read found out, other than the cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// The number of data rows, labelled or not.
+    pub rows: u64,
+    /// The target's name as the file spells it: the one asked for, or else the last column, or the
+    /// key `type` of JSON objects.
+    pub target: String,
+    /// The weight column's name as the file spells it.
+    pub weight: Option<String>,
+    /// The columns that training leaves out, and why.
+    pub left_out: Vec<(String, LeftOut)>,
+    /// Each guess that changes the result, as a line for the user.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads nothing yet.
+    pub fn new(input: &'a Input, options: &'a ReadOptions) -> Self {
+        Self { input, options, progress: None }
+    }
+
+    /// Reports the share of the file that is read. A pipe has none, and a second reading starts
+    /// again from zero.
+    #[must_use]
+    pub fn progress(self, progress: Progress<'a>) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+
+    /// Streams the rows of [`training_table`](Self::training_table), in flat memory.
+    ///
+    /// `map` gets each batch, on any thread, as a table whose category columns list only that
+    /// batch's values; it has a row with a label and a weight above zero. `fold` gets the results in
+    /// the file's order. If a late row overturns a guess, all begins again from a new `start`.
+    ///
+    /// ```
+    /// # use table_io::{Error, Input, ReadOptions, Reader};
+    /// let (input, options) = (Input::bytes("a.csv", "x,y\n1,a\n2,b\n"), ReadOptions::default());
+    /// let (rows, summary) = Reader::new(&input, &options).fold(
+    ///     || 0,
+    ///     |batch, _target, _weight| Ok::<_, Error>(batch.rows()),
+    ///     |total, rows| Ok(*total += rows),
+    /// )?;
+    /// assert_eq!((rows, summary.target.as_str()), (2, "y"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn fold<S: Send, P: Send, E: From<Error> + Send>(
+        self,
+        start: impl Fn() -> S,
+        map: impl Fn(Table, &str, Option<&str>) -> Result<P, E> + Sync,
+        fold: impl Fn(&mut S, P) -> Result<(), E> + Sync,
+    ) -> Result<(S, Summary), E> {
+        let map = |converted: Converted, target: &str, weight: Option<&str>| {
+            let has_examples = converted.has_examples;
+            has_examples.then(|| map(converted.into_table()?, target, weight)).transpose()
+        };
+        let fold = |state: &mut S, part: Option<P>| part.map_or(Ok(()), |part| fold(state, part));
+        self.read(true, MOST_UNPROVEN_VALUES, start, map, fold)
+    }
+
+    /// Reads until a plan is borne out by the whole file.
+    pub(crate) fn read<S: Send, P: Send, E: From<Error> + Send>(
+        self,
+        is_training: bool,
+        most_unproven_values: u64,
+        start: impl Fn() -> S,
+        map: impl Fn(Converted, &str, Option<&str>) -> Result<P, E> + Sync,
+        fold: impl Fn(&mut S, P) -> Result<(), E> + Sync,
+    ) -> Result<(S, Summary), E> {
+        let mut source = Source::open(&self, None)?;
+        let mut known: Option<(Vec<Plan>, bool)> = None;
+        for _ in 0..MOST_READINGS {
+            let roles = match Roles::new(&source.layout, self.options, is_training) {
+                Err(_) if source.find_late_columns()? => continue,
+                roles => roles.map_err(|error| source.locate(error))?,
+            };
+            let missing = MissingWords::new(self.options.missing.as_deref());
+            let pass = Pass { source: &source, options: self.options, roles, missing };
+            let (plans, is_proven) = known.take().map_or_else(|| pass.guess(), Ok)?;
+            let target = source.names()[pass.roles.target].as_str();
+            let weight = pass.roles.weight.map(|column| source.names()[column].as_str());
+
+            // A failure of the caller's counts only once the plan is known to be right.
+            let mut state = Some(Ok(start()));
+            let mut survey = Survey::default();
+            let passed: Vec<usize> = (0..plans.len())
+                .filter(|&column| plans[column].reading.is_text() && !plans[column].is_withheld)
+                .collect();
+            let work = |placed| {
+                let (converted, findings) = pass.convert(placed, &plans)?;
+                Ok((map(converted, target, weight), findings))
+            };
+            source.for_each(&needs(&plans), work, |(part, findings)| {
+                survey.add(findings);
+                let values = passed.iter().map(|&column| survey.evidence[column].distinct());
+                if !is_proven && values.sum::<u64>() > most_unproven_values {
+                    state = None;
+                }
+                if let Some(Ok(folded)) = &mut state
+                    && let Err(error) = part.and_then(|part| fold(folded, part))
+                {
+                    state = Some(Err(error));
+                }
+                Ok::<(), Error>(())
+            })?;
+            if source.has_late_columns() {
+                source.find_late_columns()?;
+                continue;
+            }
+
+            let judge = pass.judge(&survey, false);
+            let verdict = judge.decide();
+            judge.check(&verdict).map_err(|error| source.locate(error))?;
+            let Some(state) = state.filter(|_| verdict.plans == plans) else {
+                let was_text =
+                    |(new, old): (&Plan, &Plan)| old.reading.is_text() || !new.reading.is_text();
+                let is_proven = verdict.plans.iter().zip(&plans).all(was_text);
+                known = Some((verdict.plans, is_proven));
+                continue;
+            };
+            if survey.rows == 0 {
+                return Err(source.locate(Problem::NoRows.into()).into());
+            }
+            if is_training && !survey.has_examples {
+                return Err(source.locate(Problem::NoLabels.into()).in_column(target).into());
+            }
+            let mut notes = source.notes();
+            notes.extend(survey.totals_note.clone().into_iter().chain(judge.notes(&verdict)));
+            let named = |&(column, why): &(usize, _)| (source.names()[column].clone(), why);
+            let left_out = verdict.left_out.iter().map(named).collect();
+            let (target, weight) = (target.to_owned(), weight.map(str::to_owned));
+            return Ok((state?, Summary { rows: survey.rows, target, weight, left_out, notes }));
+        }
+        Err(source.locate(Problem::Changed.into()).into())
+    }
+}

@@ -1,0 +1,224 @@
+//! Converts one column of one block, and records what its cells are.
+
+use std::sync::Arc;
+
+use table::{Categories, CategoryId, Cells, Column, DecimalMark, Notation};
+
+use super::evidence::Example;
+use super::{Clue, Clues, Evidence, Interned, Reading, Sighting, distinct};
+use crate::block::{Block, RawCells, TextCells, trim};
+use crate::cell::{Cell, MissingWords, Shape, canonical, choose, parse_plain};
+use crate::wording::quoted;
+use crate::{Error, Problem};
+
+/// The values of one column in one block.
+pub(crate) enum Part {
+    Numbers(Vec<f64>),
+    Dates(Vec<f64>),
+    /// Values, which may repeat, and each row's position among them.
+    Text(Vec<String>, Vec<CategoryId>),
+}
+
+impl Part {
+    pub(crate) fn into_column(self, name: &str, notation: &Notation) -> Result<Column, Error> {
+        let cells = match self {
+            Self::Numbers(values) => Cells::Numbers(Arc::new(values)),
+            Self::Dates(values) => Cells::Dates(Arc::new(values)),
+            Self::Text(values, codes) => Cells::Categories(Categories::new(values, codes)?),
+        };
+        Ok(Column { name: name.to_owned(), cells, notation: notation.clone() })
+    }
+
+    /// The values of a weight column, which must all be fit for it.
+    pub(crate) fn as_weights(&self, block: &Block, column: usize) -> Result<&[f64], Error> {
+        let Self::Numbers(weights) = self else { return Ok(&[]) };
+        let Some(row) = weights.iter().position(|weight| !(0.0..=1e15).contains(weight)) else {
+            return Ok(weights);
+        };
+        let shown = match block.text(column).map(|cells| cells.original(row)) {
+            Some(text) if !text.is_empty() => quoted(text),
+            _ if weights[row].is_nan() => "missing".to_owned(),
+            _ => weights[row].to_string(),
+        };
+        Err(Problem::BadWeight(shown).at(block.line(row)))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Converter<'a> {
+    pub(crate) missing: &'a MissingWords,
+    pub(crate) has_native_numbers: bool,
+    /// The table's width, which bounds what is remembered of each column.
+    pub(crate) columns: usize,
+}
+
+impl Converter<'_> {
+    /// A cell that does not fit the reading comes out missing, and shows in the clues. Text that is
+    /// not `wanted` is not copied.
+    pub(crate) fn convert(
+        self,
+        block: &mut Block,
+        column: usize,
+        reading: Reading,
+        is_wanted: bool,
+    ) -> (Option<Part>, Sighting) {
+        let mut sighting = Sighting::default();
+        if reading == Reading::Skip {
+            return (None, sighting);
+        }
+        let first_line = if block.rows() > 0 { block.line(0) } else { 0 };
+        let clues = &mut sighting.clues;
+        let part = match (block.take(column), reading) {
+            (RawCells::Numbers(values), _) => Part::Numbers(self.stored(values, first_line, clues)),
+            (RawCells::Text(cells), Reading::Numbers(mark)) => {
+                Part::Numbers(self.numbers(cells, mark, clues))
+            }
+            (RawCells::Text(cells), Reading::Dates(order)) => {
+                Part::Dates(self.dates(cells, order as usize, clues))
+            }
+            (RawCells::Text(cells), _) => self.text(cells, reading, is_wanted, &mut sighting),
+        };
+        if let Part::Numbers(values) = &part
+            && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+        {
+            sighting.counts_from = values.first().copied();
+        }
+        (is_wanted.then_some(part), sighting)
+    }
+
+    fn observe(self, text: &str, line: u64, count: u64, clues: &mut Clues) -> Cell {
+        let mut cell = Cell::of(text, self.missing);
+        if let Cell::Number(number) = &mut cell
+            && self.has_native_numbers
+            && number.ways[0] != number.ways[1]
+            && text.parse::<f64>().is_ok()
+        {
+            number.ways[1] = None;
+        }
+        clues.observe(cell, text, line, count);
+        cell
+    }
+
+    fn numbers(self, cells: TextCells, mark: DecimalMark, clues: &mut Clues) -> Vec<f64> {
+        let (text, mark_byte) = (cells.text(), b".,"[mark as usize]);
+        let mut values = vec![f64::NAN; cells.spans().len()];
+        // One plain number of each shape tells all that the others would.
+        let mut is_known = [false; 3];
+        let mut plain_count = 0;
+        for (row, (value, span)) in values.iter_mut().zip(cells.spans()).enumerate() {
+            let mut range = span.range();
+            while range.start < range.end && text.as_bytes()[range.start] == b' ' {
+                range.start += 1;
+            }
+            let plain = parse_plain(text.as_bytes(), range.clone(), mark_byte);
+            match plain {
+                Some((number, shape))
+                    if is_known[shape as usize] && !self.missing.has_number(number) =>
+                {
+                    *value = number;
+                    plain_count += 1;
+                }
+                _ if range.is_empty() => {}
+                _ => {
+                    let shape: Option<Shape> = plain.map(|(_, shape)| shape);
+                    let cell = self.observe(trim(&text[range]), cells.line(row), 1, clues);
+                    if let Cell::Number(number) = cell {
+                        *value = number.value(mark as usize);
+                        shape.into_iter().for_each(|shape| is_known[shape as usize] = true);
+                    }
+                }
+            }
+        }
+        if plain_count > 0 {
+            clues.add(Clue::Number, plain_count, || Example::new(0, ""));
+        }
+        values
+    }
+
+    fn stored(self, mut values: Vec<f64>, first_line: u64, clues: &mut Clues) -> Vec<f64> {
+        if !self.missing.are_usual() {
+            values.iter_mut().filter(|x| self.missing.has_number(**x)).for_each(|x| *x = f64::NAN);
+        }
+        let finite = values.iter().filter(|value| value.is_finite()).count();
+        let infinite = values.iter().filter(|value| value.is_infinite()).count();
+        for (clue, count) in [(Clue::Number, finite), (Clue::Infinity, infinite)] {
+            let is_example = |x: &f64| !x.is_nan() && x.is_finite() == (clue == Clue::Number);
+            if let Some(row) = values.iter().take(count * values.len()).position(is_example) {
+                let example = || Example::new(first_line + row as u64, &values[row].to_string());
+                clues.add(clue, count as u64, example);
+            }
+        }
+        if infinite > 0 {
+            values.iter_mut().filter(|x| x.is_infinite()).for_each(|x| *x = f64::NAN);
+        }
+        values
+    }
+
+    fn dates(self, cells: TextCells, order: usize, clues: &mut Clues) -> Vec<f64> {
+        let interned = Interned::new(cells);
+        let value = |entry: &super::intern::Entry| match self.observe(
+            entry.text,
+            cells.line(entry.first_row),
+            entry.count,
+            clues,
+        ) {
+            Cell::Date(ways) => choose(ways, order),
+            _ => f64::NAN,
+        };
+        let values: Vec<f64> = interned.entries.iter().map(value).collect();
+        interned.codes.iter().map(|&code| values[code as usize]).collect()
+    }
+
+    fn text(
+        self,
+        cells: TextCells,
+        reading: Reading,
+        is_wanted: bool,
+        seen: &mut Sighting,
+    ) -> Part {
+        let keeps_na = matches!(reading, Reading::Text { keeps_na: true, .. });
+        let keeps_dash = matches!(reading, Reading::Text { keeps_dash: true, .. });
+        let interned = Interned::new(cells);
+        // Padding can give one value several entries.
+        let are_few = interned.entries.len() <= 2 * Evidence::few(self.columns);
+        let mut values = Vec::with_capacity(interned.entries.len());
+        for entry in &interned.entries {
+            let (text, line) = (canonical(entry.text), cells.line(entry.first_row));
+            let cell = self.observe(&text, line, entry.count, &mut seen.clues);
+            for clue in finer_clues(cell, &text).into_iter().flatten() {
+                seen.clues.add(clue, entry.count, || Example::new(line, &text));
+            }
+            let is_value = match cell {
+                Cell::Empty => false,
+                Cell::Missing => keeps_na && text == "NA",
+                Cell::Dash => keeps_dash,
+                _ => {
+                    seen.hashes.push(distinct::hash(&text, cell.is_ordered()));
+                    seen.spellings.extend(are_few.then(|| crate::wording::shortened(&text)));
+                    true
+                }
+            };
+            values.extend(is_wanted.then(|| is_value.then(|| text.into_owned())));
+        }
+        let (values, codes) = interned.encode(values);
+        Part::Text(values, codes)
+    }
+}
+
+fn finer_clues(cell: Cell, text: &str) -> [Option<Clue>; 2] {
+    let is_capitals = || text.bytes().all(|byte| byte.is_ascii_uppercase());
+    match cell {
+        Cell::Number(number) if number.value(0).fract() != 0.0 => [Some(Clue::Fraction), None],
+        Cell::Word if (2..=5).contains(&text.len()) && is_capitals() => {
+            let is_answer = matches!(text, "NO" | "OK" | "ON" | "SI" | "JA");
+            [Some(Clue::Code), (text.len() == 2 && !is_answer).then_some(Clue::TwoLetterCode)]
+        }
+        Cell::Word if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
+            let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || "-., ".contains(c));
+            let is_unit =
+                !unit.is_empty() && !unit.contains(|c: char| c.is_ascii_digit() || c == '+');
+            [is_unit.then_some(Clue::WithUnit), None]
+        }
+        _ => [None, None],
+    }
+}

@@ -1,0 +1,60 @@
+//! Decides each column's type, in one way for every format and every kind of read.
+//!
+//! A block is converted by a [`Plan`], and on the way it yields [`Evidence`] of what its cells are.
+//! The first plan comes from the first block. If the evidence of the whole file calls for another,
+//! the file is read again, so a type never depends on where a value stands.
+
+mod convert;
+mod decide;
+mod distinct;
+mod evidence;
+mod ids;
+mod intern;
+mod notation;
+mod notes;
+mod roles;
+
+use table::{DateOrder, DecimalMark, Notation};
+
+pub(crate) use convert::{Converter, Part};
+pub(crate) use decide::Judge;
+pub(crate) use evidence::{Clue, Clues, Evidence, Sighting, Weights};
+pub use ids::LeftOut;
+pub(crate) use intern::Interned;
+pub(crate) use notation::Conventions;
+pub(crate) use notes::Guesses;
+pub(crate) use roles::Roles;
+
+use crate::block::Need;
+
+/// How a column's cells become values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Skip,
+    Numbers(DecimalMark),
+    Dates(DateOrder),
+    Text { keeps_na: bool, keeps_dash: bool },
+}
+
+/// What a read does with a column.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Plan {
+    pub(crate) reading: Reading,
+    /// Whether the column is read for its evidence alone.
+    pub(crate) is_withheld: bool,
+    pub(crate) notation: Notation,
+}
+
+impl Reading {
+    pub(crate) fn need(self) -> Need {
+        match self {
+            Self::Skip => Need::Nothing,
+            Self::Numbers(_) => Need::Values,
+            Self::Dates(_) | Self::Text { .. } => Need::Spelling,
+        }
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        matches!(self, Self::Text { .. })
+    }
+}

@@ -1,0 +1,176 @@
+//! Settles the decimal mark and the order of day and month, for cells that can be read two ways.
+//!
+//! A column's own cells come first, then a flag, then the file's other columns, and then what a
+//! model remembers of its training.
+
+use table::{DateOrder, DecimalMark, Notation};
+
+use super::evidence::Example;
+use super::{Clue, Clues};
+use crate::format::Traits;
+use crate::wording::quoted;
+use crate::{Error, Problem, ReadOptions};
+
+/// One of the two matters to settle.
+trait Convention: Copy + PartialEq {
+    const WAYS: [Self; 2];
+    /// The clue that allows only the one way, and only the other.
+    const ONE_WAY: [Clue; 2];
+    const TWO_WAY: &[Clue];
+    const FLAGS: [&str; 2];
+    const EITHER_FLAG: &str;
+
+    /// The way that the earliest telling cell is written in.
+    fn shown_by(clues: &Clues) -> Option<Self> {
+        let line = |way: usize| Some((clues.first(&[Self::ONE_WAY[way]])?.line, way));
+        [0, 1].into_iter().filter_map(line).min().map(|(_, way)| Self::WAYS[way])
+    }
+
+    fn index(self) -> usize {
+        usize::from(self != Self::WAYS[0])
+    }
+}
+
+impl Convention for DecimalMark {
+    const WAYS: [Self; 2] = [Self::Point, Self::Comma];
+    const ONE_WAY: [Clue; 2] = [Clue::PointOnly, Clue::CommaOnly];
+    const TWO_WAY: &[Clue] = &[Clue::TwoWayPoint, Clue::TwoWayComma];
+    const FLAGS: [&str; 2] = ["--decimal point", "--decimal comma"];
+    const EITHER_FLAG: &str = "--decimal point or --decimal comma";
+}
+
+impl Convention for DateOrder {
+    const WAYS: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
+    const ONE_WAY: [Clue; 2] = [Clue::DayFirstOnly, Clue::MonthFirstOnly];
+    const TWO_WAY: &[Clue] = &[Clue::TwoWayDate];
+    const FLAGS: [&str; 2] = ["--date-order dmy", "--date-order mdy"];
+    const EITHER_FLAG: &str = "--date-order dmy or --date-order mdy";
+}
+
+/// What a flag says of a matter, and what the file's columns agree on.
+#[derive(Clone, Copy)]
+struct Context<C> {
+    flag: Option<C>,
+    file: Option<C>,
+}
+
+impl<C: Convention> Context<C> {
+    fn new(flag: Option<C>, mut shown: impl Iterator<Item = C>) -> Self {
+        Self { flag, file: shown.next().filter(|&first| shown.all(|way| way == first)) }
+    }
+
+    fn settle(self, clues: &Clues, trained: Option<C>) -> Option<C> {
+        C::shown_by(clues).or(self.flag).or(self.file).or(trained)
+    }
+
+    /// `is_strict` refuses a column that contradicts itself even where no cell is in doubt.
+    fn check(self, clues: &Clues, way: Option<C>, is_strict: bool) -> Result<(), Error> {
+        let ambiguous = |cell: &Example| {
+            Problem::Ambiguous { cell: cell.text.clone(), flags: C::EITHER_FLAG }.at(cell.line)
+        };
+        let two_way = clues.first(C::TWO_WAY);
+        let Some(way) = way else { return two_way.map(ambiguous).map_or(Ok(()), Err) };
+        if let Some(flag) = self.flag
+            && let Some(cell) = clues.first(&[C::ONE_WAY[1 - flag.index()]])
+        {
+            let flag = C::FLAGS[flag.index()];
+            return Err(Problem::AgainstFlag { cell: cell.text.clone(), flag }.at(cell.line));
+        }
+        let against = clues.first(&[C::ONE_WAY[1 - way.index()]]);
+        match (against, clues.first(&[C::ONE_WAY[way.index()]]), two_way) {
+            (Some(cell), Some(other), _) if is_strict || two_way.is_some() => {
+                Err(mixed(cell, other))
+            }
+            (Some(_), None, Some(cell)) => Err(ambiguous(cell)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) struct Conventions {
+    mark: Context<DecimalMark>,
+    order: Context<DateOrder>,
+    traits: Traits,
+}
+
+impl Conventions {
+    /// `columns` are those of numbers and dates, each with what a model remembers of it. One that
+    /// only bears the model out says nothing of the others.
+    pub(crate) fn new<'a>(
+        options: &ReadOptions,
+        traits: Traits,
+        columns: impl Iterator<Item = (&'a Clues, &'a Notation)> + Clone,
+    ) -> Self {
+        fn news<C: Convention>(clues: &Clues, trained: Option<C>) -> Option<C> {
+            C::shown_by(clues).filter(|&way| Some(way) != trained)
+        }
+        // A format's own numbers say nothing of how its text is written.
+        let is_telling = |&mark: &_| !traits.has_native_numbers || mark == DecimalMark::Comma;
+        let marks = columns.clone().filter_map(|(clues, known)| news(clues, known.decimal_mark));
+        let orders = columns.filter_map(|(clues, known)| news(clues, known.date_order));
+        let mark = Context::new(options.decimal_mark, marks.filter(is_telling));
+        Self { mark, order: Context::new(options.date_order, orders), traits }
+    }
+
+    pub(crate) fn mark(&self, clues: &Clues, trained: Option<DecimalMark>) -> Option<DecimalMark> {
+        let is_usual = clues.has(Clue::TwoWayPoint)
+            && !clues.has(Clue::TwoWayComma)
+            && !self.traits.suggests_comma;
+        self.mark.settle(clues, trained).or(is_usual.then_some(DecimalMark::Point))
+    }
+
+    pub(crate) fn order(&self, clues: &Clues, trained: Option<DateOrder>) -> Option<DateOrder> {
+        self.order.settle(clues, trained)
+    }
+
+    /// Whether reading on could change how the cells so far are read.
+    pub(crate) fn is_open(&self, clues: &Clues) -> bool {
+        let is_odd = clues.has(Clue::TwoWayComma)
+            || clues.has(Clue::TwoWayPoint) && self.traits.suggests_comma;
+        let mark = DecimalMark::shown_by(clues).or(self.mark.flag);
+        let order = DateOrder::shown_by(clues).or(self.order.flag);
+        is_odd && mark.is_none() || clues.has(Clue::TwoWayDate) && order.is_none()
+    }
+
+    /// Refuses a column that `notation` does not settle.
+    pub(crate) fn check(
+        &self,
+        clues: &Clues,
+        notation: &Notation,
+        is_strict: bool,
+    ) -> Result<(), Error> {
+        let flag = self.mark.flag.filter(|_| !self.traits.has_native_numbers);
+        Context { flag, ..self.mark }.check(clues, notation.decimal_mark, is_strict)?;
+        self.order.check(clues, notation.date_order, is_strict)?;
+        match clues.signs().collect::<Vec<_>>()[..] {
+            [other, cell, ..] if is_strict => Err(mixed(cell, other)),
+            _ => Ok(()),
+        }
+    }
+
+    /// What was guessed in reading a column by `notation`, and a cell that shows it.
+    pub(crate) fn guess(
+        &self,
+        clues: &Clues,
+        notation: &Notation,
+    ) -> Option<(&'static str, String)> {
+        use {Clue::*, DateOrder::*, DecimalMark::*};
+        let mark = notation.decimal_mark.filter(|_| self.mark.flag.is_none());
+        let order = notation.date_order.filter(|_| self.order.flag.is_none());
+        let (guess, signs): (_, &[Clue]) = match (mark, order) {
+            (_, Some(DayFirst)) => ("with the day first (--date-order)", &[TwoWayDate]),
+            (_, Some(MonthFirst)) => ("with the month first (--date-order)", &[TwoWayDate]),
+            (Some(Comma), _) => {
+                ("with a decimal comma (--decimal)", &[CommaOnly, TwoWayComma, TwoWayPoint])
+            }
+            (Some(Point), _) => ("with commas between thousands (--decimal)", &[TwoWayComma]),
+            (None, None) => return None,
+        };
+        Some((guess, quoted(&clues.first(signs)?.text)))
+    }
+}
+
+fn mixed(cell: &Example, other: &Example) -> Error {
+    let (other_line, other) = (other.line, other.text.clone());
+    Problem::MixedNotation { cell: cell.text.clone(), other, other_line }.at(cell.line)
+}

@@ -1,0 +1,88 @@
+//! What the options, and the file itself, say about each column.
+
+use crate::layout::{Declared, Layout, Names};
+use crate::{Columns, Error, Problem, ReadOptions};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Role {
+    pub(crate) is_ignored: bool,
+    pub(super) kind: Option<Declared>,
+    /// Whether a flag names the column for use, which keeps it even if it looks like an id.
+    pub(super) is_named: bool,
+}
+
+pub(crate) struct Roles {
+    pub(crate) columns: Vec<Role>,
+    pub(crate) target: usize,
+    /// Whether the target is read as classes. Otherwise it is a column like any other.
+    pub(crate) has_labels: bool,
+    pub(crate) weight: Option<usize>,
+    pub(crate) is_training: bool,
+}
+
+impl Roles {
+    pub(crate) fn new(
+        layout: &Layout,
+        options: &ReadOptions,
+        is_training: bool,
+    ) -> Result<Self, Error> {
+        let names = Names::new(&layout.names);
+        let mut columns = vec![Role::default(); layout.names.len()];
+        for (role, &declared) in columns.iter_mut().zip(&layout.declared) {
+            role.kind = declared;
+        }
+        let categorical = match &options.categorical {
+            Columns::Named(names) => names.as_slice(),
+            Columns::All => {
+                columns.iter_mut().for_each(|role| role.kind = Some(Declared::Category));
+                &[]
+            }
+        };
+        let mut named_by: Vec<Option<&'static str>> = vec![None; columns.len()];
+        let mut claim = |name: &str, flag: &'static str, allowed: &[&str]| {
+            let column = names.require(name, flag)?;
+            match named_by[column].replace(flag) {
+                Some(other) if other != flag && !allowed.contains(&other) => {
+                    Err(Error::from(Problem::ConflictingFlags(other, flag)).in_column(name))
+                }
+                _ => Ok(column),
+            }
+        };
+        let named = |kind| Role { is_ignored: false, kind: Some(kind), is_named: true };
+        for name in categorical {
+            columns[claim(name, "--categorical", &[])?] = named(Declared::Category);
+        }
+        for name in &options.numeric {
+            columns[claim(name, "--numeric", &[])?] = named(Declared::Number);
+        }
+        for name in &options.ignore {
+            columns[claim(name, "--ignore", &["--categorical", "--numeric"])?].is_ignored = true;
+        }
+        let weight = options.weight.as_ref().map(|name| claim(name, "--weight", &["--numeric"]));
+        let weight = weight.transpose()?;
+        if let Some(weight) = weight {
+            columns[weight] = named(Declared::Number);
+        }
+        let is_free = |&column: &usize| !columns[column].is_ignored && Some(column) != weight;
+        let target = match &options.target {
+            Some(name) => claim(name, "--target", &["--categorical"])?,
+            None => {
+                let mut choices = layout.default_target.into_iter().chain((0..columns.len()).rev());
+                choices.find(is_free).ok_or(Problem::NoColumns)?
+            }
+        };
+        if is_training && columns.len() == 1 {
+            return Err(Error::from(Problem::OnlyTarget).in_column(&layout.names[target]));
+        }
+        let has_labels = is_training || options.target.is_some();
+        Ok(Self { columns, target, has_labels, weight, is_training })
+    }
+
+    pub(super) fn is_feature(&self, column: usize) -> bool {
+        column != self.target && Some(column) != self.weight && !self.columns[column].is_ignored
+    }
+
+    pub(super) fn holds_labels(&self, column: usize) -> bool {
+        self.has_labels && column == self.target
+    }
+}

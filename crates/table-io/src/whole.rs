@@ -1,0 +1,142 @@
+//! Reads all of a file into one table.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use table::{CategoryId, Column, MISSING, Notation, Table};
+
+use crate::format::Position;
+use crate::pass::Converted;
+use crate::typing::Part;
+use crate::{Error, Problem, Reader, Summary, limits};
+
+impl Reader<'_> {
+    /// Every column that is not ignored, ids too.
+    ///
+    /// A target that the options name comes as a category column. No target is refused.
+    pub fn table(self) -> Result<(Table, Summary), Error> {
+        self.whole(false)
+    }
+
+    /// The columns to learn from, the weights, and the target as a category column that keeps its
+    /// spelling. Rows with no label are still there; a [`Dataset`](table::Dataset) drops them.
+    ///
+    /// A target that looks like a measurement or an id is refused.
+    pub fn training_table(self) -> Result<(Table, Summary), Error> {
+        self.whole(true)
+    }
+
+    fn whole(self, is_training: bool) -> Result<(Table, Summary), Error> {
+        let locate = |error: Error| error.in_file(self.input.name(), "line");
+        let detach = |converted: Converted, _: &str, _: Option<&str>| {
+            let Converted { rows, position, columns, .. } = converted;
+            let (mut heads, mut parts) = (Vec::new(), Vec::new());
+            for (name, plan, part) in columns {
+                heads.extend(position.is_first.then(|| (name.to_owned(), plan.notation.clone())));
+                parts.push(part);
+            }
+            Ok(Slice { rows, position, heads, parts })
+        };
+        let append = |whole: &mut Whole, slice| whole.append(slice).map_err(locate);
+        let (whole, summary) = self.read(is_training, u64::MAX, Whole::default, detach, append)?;
+        Ok((whole.finish().map_err(locate)?, summary))
+    }
+}
+
+struct Slice {
+    rows: usize,
+    position: Position,
+    /// The columns' names and notations, which only the first slice has.
+    heads: Vec<(String, Notation)>,
+    parts: Vec<Part>,
+}
+
+#[derive(Default)]
+struct Whole {
+    rows: usize,
+    /// How many rows the columns have room for.
+    room: usize,
+    columns: Vec<Growing>,
+}
+
+struct Growing {
+    name: String,
+    notation: Notation,
+    part: Part,
+    /// The codes of a text column's values, found by the values' hashes.
+    index: HashTable<CategoryId>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Whole {
+    fn append(&mut self, slice: Slice) -> Result<(), Error> {
+        let Slice { rows, position, heads, parts } = slice;
+        for ((name, notation), part) in heads.into_iter().zip(&parts) {
+            let part = match part {
+                Part::Numbers(_) => Part::Numbers(Vec::new()),
+                Part::Dates(_) => Part::Dates(Vec::new()),
+                Part::Text(..) => Part::Text(Vec::new(), Vec::new()),
+            };
+            let (index, hasher) = Default::default();
+            self.columns.push(Growing { name, notation, part, index, hasher });
+        }
+        self.rows += rows;
+        // As CSV, each cell would take at least two bytes.
+        limits::check_unpacked(position.bytes_read, 2 * (self.rows * parts.len()) as u64)?;
+        if self.rows > self.room {
+            // Room that is never written to costs no memory, but growing in steps would.
+            let expected =
+                position.share_read.map(|share| self.rows as f64 / share.max(1e-4) * 1.1);
+            let room = expected.map_or(2 * self.rows, |rows| rows as usize);
+            self.room =
+                if position.is_last { self.rows } else { room.max(self.rows + self.rows / 8) };
+            self.columns.iter_mut().try_for_each(|column| column.reserve(self.room))?;
+        }
+        self.columns.iter_mut().zip(parts).for_each(|(column, part)| column.append(part));
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Table, Error> {
+        let finish = |column: Growing| column.part.into_column(&column.name, &column.notation);
+        let cells = self.rows * self.columns.len();
+        let columns = table::parallel::map(self.columns, cells, finish);
+        Ok(Table::with_rows(self.rows, columns.into_iter().collect::<Result<Vec<Column>, _>>()?)?)
+    }
+}
+
+impl Growing {
+    fn reserve(&mut self, rows: usize) -> Result<(), Problem> {
+        let reserved = match &mut self.part {
+            Part::Numbers(values) | Part::Dates(values) => {
+                values.try_reserve_exact(rows - values.len())
+            }
+            Part::Text(_, codes) => codes.try_reserve_exact(rows - codes.len()),
+        };
+        reserved.map_err(|_| Problem::OutOfMemory)
+    }
+
+    fn append(&mut self, part: Part) {
+        match (&mut self.part, part) {
+            (Part::Numbers(all) | Part::Dates(all), Part::Numbers(more) | Part::Dates(more)) => {
+                all.extend_from_slice(&more);
+            }
+            (Part::Text(values, codes), Part::Text(more_values, more_codes)) => {
+                let hash = |value: &String| self.hasher.hash_one(value);
+                let code_of = |value: String| {
+                    let is_same = |&code: &CategoryId| values[code as usize] == value;
+                    let rehash = |&code: &CategoryId| hash(&values[code as usize]);
+                    let next = values.len() as CategoryId;
+                    let code =
+                        *self.index.entry(hash(&value), is_same, rehash).or_insert(next).get();
+                    values.extend((code == next).then_some(value));
+                    code
+                };
+                let known: Vec<CategoryId> = more_values.into_iter().map(code_of).collect();
+                codes.extend(
+                    more_codes.iter().map(|&code| *known.get(code as usize).unwrap_or(&MISSING)),
+                );
+            }
+            _ => unreachable!("one plan converts every block of a column"),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Writes predictions: batches are encoded on any thread, and then written in order.
+
+mod text;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use table::Predictions;
+
+use crate::{Error, Kept, Problem};
+
+/// A format for predictions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputFormat {
+    /// CSV, where a cell that a spreadsheet would run as a formula gets a leading apostrophe.
+    Csv,
+    /// CSV with every cell as it is.
+    RawCsv,
+    /// One JSON object on each line.
+    JsonLines,
+}
+
+impl OutputFormat {
+    /// The format that a file's name asks for: CSV, unless it ends in `.jsonl`, `.ndjson` or
+    /// `.parquet`.
+    pub fn for_path(path: Option<&Path>, is_raw: bool) -> Self {
+        let ending = path.and_then(Path::extension).map(|ending| ending.to_ascii_lowercase());
+        match ending.as_ref().and_then(|ending| ending.to_str()) {
+            Some("jsonl" | "ndjson") => Self::JsonLines,
+            _ if is_raw => Self::RawCsv,
+            _ => Self::Csv,
+        }
+    }
+}
+
+/// Encodes rows of kept columns, then `prediction`, then `p_CLASS` for each class if asked.
+///
+/// ```
+/// # use table::{Column, Dataset, Predictions, Table};
+/// # use table_io::{Input, OutputFormat, PredictionEncoder, ReadOptions, Reader, Request};
+/// # let data = Dataset::new(Table::new(vec![Column::categories("y", ["a"])])?, "y")?;
+/// # let (schema, options) = (data.schema(), ReadOptions::default());
+/// # let classify = |table: &Table| Predictions::new(schema, vec![0; table.rows()], None);
+/// let (input, keep) = (Input::bytes("new.csv", "id\n007\n"), ["id".to_owned()]);
+/// let encoder = PredictionEncoder::new(OutputFormat::Csv, &keep, schema.classes(), false)?;
+/// let mut writer = encoder.writer(Vec::new())?;
+/// Reader::new(&input, &options).by_schema(
+///     Request { schema, features: &[], with_labels: false, keep: &keep },
+///     |batch| Ok(encoder.encode(&batch.kept, &classify(&batch.table))),
+///     |encoded| writer.write(encoded).map_err(table_io::Error::from),
+/// )?;
+/// assert_eq!(writer.finish()?, b"id,prediction\n007,a\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct PredictionEncoder {
+    text: text::TextEncoder,
+}
+
+/// A batch of predictions, ready to be written.
+pub struct Encoded(Vec<u8>);
+
+/// Writes encoded batches in the order that it gets them.
+pub struct PredictionWriter<W: Write + Send> {
+    out: W,
+    /// Held back until there are rows, so that a read that fails at once writes nothing.
+    header: Vec<u8>,
+}
+
+impl PredictionEncoder {
+    /// `keep` names the kept columns, and `classes` are the model's.
+    pub fn new(
+        format: OutputFormat,
+        keep: &[String],
+        classes: &[String],
+        with_probabilities: bool,
+    ) -> Result<Self, Error> {
+        let shares =
+            classes.iter().filter(|_| with_probabilities).map(|class| format!("p_{class}"));
+        let names: Vec<String> =
+            keep.iter().cloned().chain(["prediction".into()]).chain(shares).collect();
+        let mut seen = HashSet::new();
+        if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
+            return Err(Problem::RepeatedOutput(name.clone()).into());
+        }
+        Ok(Self { text: text::TextEncoder::new(format, &names, classes) })
+    }
+
+    /// `predictions` has one answer for each row of `kept`, with probabilities if they are wanted.
+    pub fn encode(&self, kept: &Kept, predictions: &Predictions) -> Encoded {
+        Encoded(self.text.encode(kept, predictions))
+    }
+
+    /// Starts a file.
+    pub fn writer<W: Write + Send>(&self, out: W) -> io::Result<PredictionWriter<W>> {
+        Ok(PredictionWriter { out, header: self.text.header.clone() })
+    }
+}
+
+impl<W: Write + Send> PredictionWriter<W> {
+    /// Appends a batch.
+    pub fn write(&mut self, batch: Encoded) -> io::Result<()> {
+        self.out.write_all(&std::mem::take(&mut self.header))?;
+        self.out.write_all(&batch.0)
+    }
+
+    /// Ends the file, flushes it, and gives back where it went.
+    pub fn finish(mut self) -> io::Result<W> {
+        self.out.write_all(&self.header)?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}
