@@ -9,6 +9,6 @@ pub enum Error {
     BadOption { name: &'static str, value: f64, expected: &'static str },
     #[error("node {node} of the tree {fault}")]
     BadNode { node: usize, fault: &'static str },
-    #[error("a tree can learn from at most {limit} {what}, and this table has {found}")]
+    #[error("a tree can take at most {limit} {what}, and there are {found}")]
     TooLarge { what: &'static str, found: usize, limit: usize },
 }

@@ -37,6 +37,7 @@ mod options;
 mod order;
 mod predict;
 mod prune;
+mod router;
 mod search;
 mod shrinkage;
 mod split;

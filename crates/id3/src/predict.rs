@@ -1,6 +1,6 @@
 //! Sending rows down a tree.
 
-use table::{BoundColumn, Classifier, IntoTable, Predictions, Schema, Table, Value};
+use table::{BoundColumn, ClassId, Classifier, IntoTable, Predictions, Schema, Table, Value};
 
 use crate::{Error, NodeId, Tree};
 
@@ -39,24 +39,19 @@ impl Tree {
     pub fn explain(&self, rows: impl IntoTable) -> Result<Vec<Path>, Error> {
         let table = rows.into_table()?;
         let columns = self.schema().bind(&table, &self.used_features)?;
-        let path = |row| {
-            let mut steps = Vec::new();
-            let end = self.walk(&columns, row, |step| steps.push(step));
-            Path { steps, end }
-        };
-        Ok((0..table.rows()).map(path).collect())
+        Ok((0..table.rows()).map(|row| self.path(&columns, row)).collect())
     }
 
-    fn walk(&self, columns: &[BoundColumn], row: usize, mut visit: impl FnMut(Step)) -> NodeId {
-        let mut node = 0;
+    fn path(&self, columns: &[BoundColumn], row: usize) -> Path {
+        let (mut node, mut steps) = (0, Vec::new());
         while let Some(split) = &self.nodes()[node].split {
             let value = columns[split.feature()].value(row);
             let branch = split.branch(value);
-            visit(Step { node, value, branch });
+            steps.push(Step { node, value, branch });
             let Some(branch) = branch else { break };
             node = self.nodes()[node].first_child + branch;
         }
-        node
+        Path { steps, end: node }
     }
 }
 
@@ -78,11 +73,17 @@ impl Classifier for Tree {
             return Err(table::Error::NoProbabilities);
         }
         let columns = self.schema().bind(table, &self.used_features)?;
-        let ends: Vec<NodeId> =
-            (0..table.rows()).map(|row| self.walk(&columns, row, drop)).collect();
-        let shares = || ends.iter().filter_map(|&end| self.probabilities(end)).flatten().copied();
-        let probabilities = with_probabilities.then(|| shares().collect());
-        let classes = ends.iter().map(|&end| self.classes[end]).collect();
-        Ok(Predictions::new(self.schema(), classes, probabilities))
+        let width = self.schema().classes().len();
+        let answer = |rows, classes: &mut [ClassId], probabilities: &mut [f64]| {
+            let ends = self.router.ends(self.nodes(), &columns, rows);
+            classes
+                .iter_mut()
+                .zip(&ends)
+                .for_each(|(class, &end)| *class = self.classes[end as usize]);
+            for (shares, &end) in probabilities.chunks_exact_mut(width).zip(&ends) {
+                shares.copy_from_slice(self.probabilities(end as usize).unwrap_or_default());
+            }
+        };
+        Ok(Predictions::in_blocks(self, table.rows(), with_probabilities, answer))
     }
 }

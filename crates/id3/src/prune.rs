@@ -7,10 +7,9 @@ use crate::{Node, NodeId};
 
 /// The normal quantile of 75%: a leaf is judged by the upper quartile of its error rate.
 const CAUTION: f64 = 0.6745;
-/// Errors that a split must save where the grown tree makes none, and more where it does no better
-/// than one leaf: the noisier the labels, the more of any saving is luck.
-const PRICE_WHEN_CLEAN: f64 = 0.2;
-const PRICE_OF_NOISE: f64 = 4.0;
+/// Luck saves more errors the noisier the labels, and, like any count's spread, with the square
+/// root of the rows. This is how many a split must save beyond one, on a thousand rows of noise.
+const LUCK: f64 = 3.0;
 /// Bits that a split must gain, beyond those that name its column and its leaf's probabilities.
 const RISK_MARGIN_BITS: f64 = 8.0;
 /// The shrinkage of a tree that does no better than one leaf.
@@ -62,8 +61,11 @@ pub(crate) fn prune(nodes: &mut [Node], judge: &Judge, columns: usize) -> f64 {
     let expected_errors: Vec<f64> = nodes.iter().map(|node| judge.expected_errors(node)).collect();
     let (errors, leaves) =
         errors_and_leaves(nodes, judge, &worthwhile(nodes, |id| expected_errors[id], |_| 0.0));
-    let errors_of_one_leaf = judge.errors(&nodes[0]).max(1.0);
-    let price = PRICE_WHEN_CLEAN + PRICE_OF_NOISE * errors / errors_of_one_leaf;
+    // From 0 to 1, where the tree does no better than one leaf. Each leaf may have hidden an error
+    // by fitting it.
+    let noise = ((errors + leaves) / judge.errors(&nodes[0]).max(1.0)).min(1.0);
+    let thousands = nodes[0].weight() / judge.row / 1000.0;
+    let price = noise * (1.0 + LUCK * noise * thousands.sqrt());
     let saves_errors = worthwhile(nodes, |id| expected_errors[id], |_| price);
     let price_in_bits = |node: &Node| {
         let probabilities = (node.counts().len() - 1) as f64;
@@ -77,8 +79,6 @@ pub(crate) fn prune(nodes: &mut [Node], judge: &Judge, columns: usize) -> f64 {
             node.make_leaf();
         }
     }
-    // Each leaf may have hidden one error by fitting it.
-    let noise = ((errors + leaves) / errors_of_one_leaf).min(1.0);
     FULL_SHRINKAGE * noise.sqrt() * judge.row.powf(crate::shrinkage::POWER)
 }
 

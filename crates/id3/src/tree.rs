@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use stats_core::{entropy, gini};
 use table::{ClassId, MISSING, Schema, likeliest};
 
+use crate::router::Router;
 use crate::shrinkage::visit_probabilities;
 use crate::{Criterion, Error, Options, Split, validate};
 
@@ -74,6 +75,7 @@ pub struct TreeParts {
 pub struct Tree {
     parts: TreeParts,
     pub(crate) used_features: Vec<usize>,
+    pub(crate) router: Router,
     class_factors: Vec<f64>,
     /// Each node's likeliest class, or `MISSING`.
     pub(crate) classes: Vec<ClassId>,
@@ -101,6 +103,7 @@ impl Tree {
         };
         let mut classes: Vec<ClassId> = parts.nodes.iter().map(label).collect();
         let mut tree = Self {
+            router: Router::new(&parts.nodes),
             parts,
             used_features,
             class_factors: Vec::new(),

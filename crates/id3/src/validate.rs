@@ -14,6 +14,10 @@ pub(crate) fn check(parts: &TreeParts) -> Result<(), Error> {
         let expected = "zero or more";
         return Err(Error::BadOption { name: "shrinkage", value: *shrinkage, expected });
     }
+    let limit = u32::MAX as usize;
+    if nodes.len() > limit {
+        return Err(Error::TooLarge { what: "nodes", found: nodes.len(), limit });
+    }
     let root = nodes.first().ok_or(Error::BadNode { node: 0, fault: "is missing" })?;
     let mut has_parent = vec![false; nodes.len()];
     for (id, node) in nodes.iter().enumerate() {
