@@ -21,6 +21,7 @@ mod classifier;
 mod column;
 mod condition;
 mod dataset;
+pub mod describe;
 mod error;
 mod folds;
 mod into_table;
