@@ -1,0 +1,124 @@
+//! Rounding numbers for display. Thresholds and a row's own values never come through here.
+
+use std::f64::consts::LN_10;
+
+use export::phrase;
+use table::describe::Cell;
+use table::{Field, Kind};
+
+/// Enough to check a result against a textbook's.
+const STATISTIC_DIGITS: usize = 6;
+/// All that an `f64` holds.
+const MAX_DIGITS: usize = 17;
+pub(crate) const DAY: f64 = 86_400_000.0;
+/// What stands for an undefined value.
+pub(crate) const UNDEFINED: &str = "-";
+
+/// Significant digits for every figure, or `None` for a number that suits each kind.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Digits(pub(crate) Option<usize>);
+
+impl Digits {
+    fn significant(self) -> usize {
+        self.0.unwrap_or(STATISTIC_DIGITS).clamp(1, MAX_DIGITS)
+    }
+
+    /// A statistic in any unit. Digits before the point are never rounded away.
+    pub(crate) fn number(self, value: f64) -> String {
+        let rounded = if (10f64.powi(self.significant() as i32)..1e15).contains(&value.abs()) {
+            value.round()
+        } else {
+            let text = format!("{value:.*e}", self.significant() - 1);
+            text.parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value)
+        };
+        phrase::number(rounded + 0.0)
+    }
+
+    /// A metric of about unit size, with a fixed number of decimals so that a column lines up.
+    pub(crate) fn score(self, value: f64) -> String {
+        if self.0.is_some() { self.number(value) } else { format!("{value:.4}") }
+    }
+
+    /// A share as a percentage, which reads 0% or 100% only where it is.
+    pub(crate) fn percent(self, share: f64) -> String {
+        match share * 100.0 {
+            percent if self.0.is_some() => format!("{}%", self.number(percent)),
+            0.0 => "0%".into(),
+            100.0 => "100%".into(),
+            ..0.05 => "<0.1%".into(),
+            99.95.. => ">99.9%".into(),
+            percent => format!("{percent:.1}%"),
+        }
+    }
+
+    /// A ratio given by its natural logarithm, even one past `f64`.
+    pub(crate) fn ratio(self, log_ratio: f64) -> String {
+        let decades = log_ratio / LN_10;
+        match decades {
+            ..300.0 => self.number(log_ratio.exp()),
+            ..1e9 => format!("{}e{}", self.number(10f64.powf(decades.fract())), decades.trunc()),
+            _ => format!("10^{}", self.number(decades)),
+        }
+    }
+
+    /// A number of rows, which weights can make fractional.
+    pub(crate) fn count(self, rows: f64) -> String {
+        if rows.fract() == 0.0 { phrase::number(rows) } else { self.number(rows) }
+    }
+
+    /// A mean or a quantile of a column.
+    pub(crate) fn position(self, value: f64, is_date: bool) -> String {
+        if is_date { date((value / 1000.0).round() * 1000.0) } else { self.number(value) }
+    }
+
+    /// A standard deviation of a column.
+    pub(crate) fn spread(self, sd: f64, is_date: bool) -> String {
+        if is_date { format!("{} days", self.number(sd / DAY)) } else { self.number(sd) }
+    }
+}
+
+/// The figure, or the mark of an undefined one.
+pub(crate) fn or_undefined<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or_else(|| UNDEFINED.into(), show)
+}
+
+pub(crate) fn date(milliseconds: f64) -> String {
+    phrase::value(&Field::new("", Kind::Date), milliseconds)
+}
+
+/// A value from the data, in full.
+pub(crate) fn cell(cell: &Cell) -> String {
+    match cell {
+        Cell::Number(value) => phrase::number(*value),
+        Cell::Date(milliseconds) => date(*milliseconds),
+        Cell::Text(text) => text.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_six_digits_and_their_whole_part() {
+        let cases = [(0.246_749_819, "0.24675"), (123_456_789.4, "123456789"), (2e54, "2e54")];
+        for (value, text) in cases.into_iter().chain([(-0.0, "0"), (1.234_567_8e-9, "1.23457e-9")])
+        {
+            assert_eq!(Digits(None).number(value), text);
+        }
+        assert_eq!(Digits(Some(8)).number(86_781.456_131), "86781.456");
+        assert_eq!(Digits(Some(1)).number(f64::MAX), "1.7976931348623157e308");
+    }
+
+    #[test]
+    fn a_share_is_never_rounded_to_none_or_all() {
+        let texts = [0.0, 1e-9, 0.5, 0.9999, 1.0].map(|share| Digits(None).percent(share));
+        assert_eq!(texts, ["0%", "<0.1%", "50.0%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn ratios_go_past_f64() {
+        assert_eq!(Digits(None).ratio(400.0 * LN_10 + 2f64.ln()), "2e400");
+        assert_eq!(Digits(None).ratio(1e200 * LN_10), "10^1e200");
+    }
+}

@@ -1,0 +1,56 @@
+//! How well models did.
+
+use eval::{Comparison, Evaluation, Standing};
+use serde_json::{Value, json};
+
+use super::{count, print};
+
+/// The output of `evaluate`, for a model that predicts `target`.
+pub fn evaluation(evaluation: &Evaluation, target: &str) -> String {
+    let counts = |rows: &Vec<f64>| rows.iter().copied().map(count).collect::<Value>();
+    let class = |(index, name)| {
+        let metrics = evaluation.class_metrics(index);
+        json!({
+            "class": name,
+            "rows": count(metrics.support),
+            "precision": metrics.precision,
+            "recall": metrics.recall,
+            "f1": metrics.f1,
+            "roc_auc": evaluation.rocs[index].as_ref().map(|roc| roc.auc),
+        })
+    };
+    let mut all =
+        with_scores(json!({"target": target, "rows": count(evaluation.rows())}), evaluation);
+    all["classes"] = json!(evaluation.classes);
+    all["confusion"] = evaluation.confusion.iter().map(counts).collect();
+    all["unanswered"] = counts(&evaluation.unanswered);
+    all["unseen_labels"] = json!(evaluation.unseen_labels);
+    all["per_class"] = evaluation.classes.iter().enumerate().map(class).collect();
+    print(&all)
+}
+
+/// The output of `compare`, for models that predict `target`.
+pub fn comparison(comparison: &Comparison, target: &str) -> String {
+    let result = |standing: &Standing| {
+        let mut result = with_scores(json!({"algo": standing.name}), &standing.evaluation);
+        result["accuracy_sd"] = standing.accuracy_sd.into();
+        result["leaves"] = standing.leaves.into();
+        result
+    };
+    print(&json!({
+        "target": target,
+        "rows": comparison.standings.first().map(|standing| count(standing.evaluation.rows())),
+        "folds": comparison.folds,
+        "results": Value::from_iter(comparison.standings.iter().map(result)),
+    }))
+}
+
+fn with_scores(mut object: Value, evaluation: &Evaluation) -> Value {
+    object["accuracy"] = evaluation.accuracy().into();
+    object["balanced_accuracy"] = evaluation.balanced_accuracy().into();
+    object["kappa"] = evaluation.kappa().into();
+    object["log_loss"] = evaluation.log_loss.into();
+    object["roc_auc"] = evaluation.roc_auc().into();
+    object["roc_auc_error"] = evaluation.roc_auc().map(|_| evaluation.roc_auc_error()).into();
+    object
+}

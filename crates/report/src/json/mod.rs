@@ -1,0 +1,52 @@
+//! Results for programs: full precision, whole counts as integers, `null` where undefined.
+
+mod description;
+mod metrics;
+mod model;
+
+pub use description::description;
+pub use metrics::{comparison, evaluation};
+pub use model::model;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use table::describe::Cell;
+
+use crate::figures;
+
+fn print(value: &Value) -> String {
+    format!("{value:#}\n")
+}
+
+/// A number of rows, which weights can make fractional.
+fn count(rows: f64) -> Value {
+    let whole = rows as u64;
+    if whole as f64 == rows && whole < 1 << 53 { whole.into() } else { rows.into() }
+}
+
+fn cell(cell: &Cell) -> Value {
+    match cell {
+        Cell::Number(value) => (*value).into(),
+        other => figures::cell(other).into(),
+    }
+}
+
+/// A mean or a quantile: a number, or a date as text.
+fn position(value: f64, is_date: bool) -> Value {
+    if is_date { figures::date(value).into() } else { value.into() }
+}
+
+/// A standard deviation or, with a `power` of two, a variance. Dates' are in days.
+fn spread(value: f64, power: i32, is_date: bool) -> f64 {
+    if is_date { value / figures::DAY.powi(power) } else { value }
+}
+
+pub(crate) fn serialize_count<S: Serializer>(rows: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    rows.map(count).serialize(to)
+}
+
+pub(crate) fn serialize_cell<S: Serializer>(
+    value: &Option<Cell>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    value.as_ref().map(cell).serialize(to)
+}

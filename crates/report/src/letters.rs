@@ -1,0 +1,90 @@
+//! Making any text harmless, and fitting it into a width.
+
+use std::borrow::Cow;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// The text on one line, with each character that could command a terminal or reorder its
+/// neighbours spelled as an escape. To keep a message's own line breaks, pass each line alone.
+///
+/// ```
+/// assert_eq!(report::safe("a\n\x1b[2J西瓜"), r"a\n\u{1b}[2J西瓜");
+/// ```
+pub fn safe(text: &str) -> Cow<'_, str> {
+    if is_plain(text) || !text.contains(is_active) {
+        return text.into();
+    }
+    let mut spelled = String::new();
+    for letter in text.chars() {
+        if is_active(letter) {
+            spelled.extend(letter.escape_default());
+        } else {
+            spelled.push(letter);
+        }
+    }
+    spelled.into()
+}
+
+/// Controls, line separators, direction overrides, and the two characters that XML forbids.
+fn is_active(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
+/// The terminal cells that safe text takes.
+pub(crate) fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+/// The text made safe and, if it is wider than `cells`, with its middle left out.
+pub(crate) fn shorten(text: &str, cells: usize) -> String {
+    let text = safe(text);
+    if width(&text) <= cells {
+        return text.into_owned();
+    }
+    // Long names often differ only at their ends.
+    let tail = bytes_within(text.chars().rev(), cells / 3);
+    let head = bytes_within(text.chars(), cells.saturating_sub(cells / 3 + 1));
+    format!("{}…{}", &text[..head], &text[head.max(text.len() - tail)..])
+}
+
+fn bytes_within(letters: impl Iterator<Item = char>, cells: usize) -> usize {
+    let mut used = 0;
+    let fits = |letter: &char| {
+        used += letter.width().unwrap_or(0);
+        used <= cells
+    };
+    letters.take_while(fits).map(char::len_utf8).sum()
+}
+
+/// Safe text as one or more lines of at most `cells`.
+pub(crate) fn wrap(text: &str, cells: usize) -> Vec<Cow<'_, str>> {
+    if width(text) <= cells {
+        return vec![text.into()];
+    }
+    let options = textwrap::Options::new(cells.max(2))
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_keeps_both_ends_within_the_width() {
+        assert_eq!(shorten("question_about_income_12", 10), "questi…_12");
+        assert_eq!(shorten("一二三四五六七八", 9), "一二…八");
+        assert_eq!(shorten("short", 5), "short");
+    }
+
+    #[test]
+    fn direction_overrides_and_eight_bit_controls_are_spelled() {
+        assert_eq!(safe("a\u{202e}b\u{9b}\t"), r"a\u{202e}b\u{9b}\t");
+    }
+}

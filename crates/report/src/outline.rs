@@ -1,0 +1,97 @@
+//! The part of a tree that fits a page, in reading order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use export::phrase::Phrase;
+use id3::{NodeId, Tree};
+use table::Condition;
+
+/// How much of a tree to show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// The most splits on any path.
+    pub(crate) depth: usize,
+    /// The most ends: leaves, and splits that are left closed.
+    pub(crate) ends: usize,
+}
+
+impl Limits {
+    pub(crate) const NONE: Self = Self { depth: usize::MAX, ends: usize::MAX };
+}
+
+/// A node that is shown.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) node: NodeId,
+    pub(crate) depth: usize,
+    /// What leads here from the parent; `None` at the root.
+    pub(crate) condition: Option<Condition>,
+    /// The positions of the children that are shown.
+    pub(crate) children: Vec<usize>,
+    /// The leaves under the branches that are not shown.
+    pub(crate) hidden_leaves: usize,
+}
+
+impl Entry {
+    pub(crate) fn phrase<'a>(&'a self, tree: &'a Tree) -> Option<Phrase<'a>> {
+        let condition = self.condition.as_ref()?;
+        Some(Phrase::new(&tree.schema().features()[condition.feature], condition))
+    }
+}
+
+/// The nodes to show, each before its children. Splits with the most rows are opened first.
+pub(crate) fn outline(tree: &Tree, limits: Limits) -> Vec<Entry> {
+    let nodes = tree.nodes();
+    let mut leaves = vec![1; nodes.len()];
+    for (id, node) in nodes.iter().enumerate().rev() {
+        leaves[id] = leaves[node.children()].iter().sum::<usize>().max(1);
+    }
+    let is_shown = choose(tree, &leaves, limits);
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut pending = vec![(0, None::<usize>, None)];
+    while let Some((node, parent, condition)) = pending.pop() {
+        let position = entries.len();
+        let depth = parent.map_or(0, |parent| entries[parent].depth + 1);
+        if let Some(parent) = parent {
+            entries[parent].children.push(position);
+        }
+        let conditions = nodes[node].split.iter().flat_map(|split| split.conditions());
+        let mut hidden_leaves = 0;
+        for (child, condition) in nodes[node].children().rev().zip(conditions.rev()) {
+            if is_shown[child] {
+                pending.push((child, Some(position), Some(condition)));
+            } else {
+                hidden_leaves += leaves[child];
+            }
+        }
+        entries.push(Entry { node, depth, condition, children: Vec::new(), hidden_leaves });
+    }
+    entries
+}
+
+fn choose(tree: &Tree, leaves: &[usize], limits: Limits) -> Vec<bool> {
+    let nodes = tree.nodes();
+    // Weights are not negative, so their bits sort as they do.
+    let size = |node: NodeId| (nodes[node].weight().to_bits(), leaves[node]);
+    // One split with thousands of branches must leave room for the rest of the tree.
+    let most_branches = if leaves[0] <= limits.ends { usize::MAX } else { limits.ends * 2 / 3 };
+    let mut is_shown = vec![false; nodes.len()];
+    let mut room = limits.ends;
+    let mut closed = BinaryHeap::from([(size(0), Reverse(0), 0)]);
+    while let Some((_, Reverse(node), depth)) = closed.pop() {
+        let mut children: Vec<NodeId> = nodes[node].children().collect();
+        if children.len() > most_branches {
+            children.sort_by_cached_key(|&child| Reverse(size(child)));
+            children.truncate(most_branches);
+        }
+        if (1..=room).contains(&children.len()) && depth < limits.depth {
+            room -= children.len() - 1;
+            for child in children {
+                is_shown[child] = true;
+                closed.push((size(child), Reverse(child), depth + 1));
+            }
+        }
+    }
+    is_shown
+}

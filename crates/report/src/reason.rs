@@ -1,0 +1,169 @@
+//! Why each row got its class, in the terms that text and JSON both print.
+
+use std::sync::OnceLock;
+
+use export::phrase::Phrase;
+use id3::{NodeId, Tree};
+use model_io::Model;
+use serde::Serialize;
+use table::describe::Cell;
+use table::{Categories, Classifier, Kind, Table, Value};
+
+use crate::{Error, json, words};
+
+/// A row's class and the grounds for it.
+#[derive(Serialize)]
+pub(crate) struct Reason<'a> {
+    /// Counted from one.
+    pub(crate) row: usize,
+    pub(crate) prediction: Option<&'a str>,
+    pub(crate) probability: Option<f64>,
+    pub(crate) runner_up: Option<&'a str>,
+    pub(crate) ratio: Option<f64>,
+    pub(crate) log_ratio: Option<f64>,
+    #[serde(flatten)]
+    pub(crate) grounds: Grounds<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Grounds<'a> {
+    Tree { path: Vec<Step<'a>> },
+    Bayes { prior_log_ratio: f64, evidence: Vec<Evidence<'a>> },
+}
+
+/// A row's cell in one column.
+#[derive(Serialize)]
+pub(crate) struct Reading<'a> {
+    pub(crate) column: &'a str,
+    #[serde(serialize_with = "json::serialize_cell")]
+    pub(crate) value: Option<Cell>,
+    /// Whether it is a category that training never met.
+    pub(crate) unseen: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Step<'a> {
+    #[serde(flatten)]
+    pub(crate) reading: Reading<'a>,
+    /// The branch taken; `None` where there was none, so that the row stopped.
+    pub(crate) condition: Option<&'a str>,
+    /// The training rows at the node that the step leads to, or stops at.
+    #[serde(serialize_with = "json::serialize_count")]
+    pub(crate) rows: Option<f64>,
+    /// The share of them that have the predicted class.
+    pub(crate) share: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Evidence<'a> {
+    #[serde(flatten)]
+    pub(crate) reading: Reading<'a>,
+    pub(crate) log_ratio: f64,
+}
+
+/// Finds the reasons of one model.
+pub(crate) struct Reasoner<'a> {
+    pub(crate) model: &'a Model,
+    /// For each of a tree's nodes, its branches in words, once a row has needed them.
+    branches: Vec<OnceLock<Vec<String>>>,
+}
+
+impl<'a> Reasoner<'a> {
+    pub(crate) fn new(model: &'a Model) -> Self {
+        let nodes = if let Model::Tree(tree) = model { tree.nodes().len() } else { 0 };
+        Self { model, branches: vec![OnceLock::new(); nodes] }
+    }
+
+    /// The reason of each of `rows`, which come after `earlier` others.
+    pub(crate) fn reasons(&self, rows: &Table, earlier: usize) -> Result<Vec<Reason<'_>>, Error> {
+        let schema = self.model.schema();
+        let answers = self.model.classify(rows, self.model.has_probabilities())?;
+        let texts = self.category_cells(rows);
+        let read = |feature: usize, row: usize, value: Value| {
+            let field = &schema.features()[feature];
+            let cell = match value {
+                Value::Missing => None,
+                Value::Number(x) if field.kind == Kind::Date => Some(Cell::Date(x)),
+                Value::Number(x) => Some(Cell::Number(x)),
+                _ => texts[feature].and_then(|cells| cells.get(row)).map(|t| Cell::Text(t.into())),
+            };
+            Reading { column: &field.name, value: cell, unseen: value == Value::Unseen }
+        };
+        let reason = |row: usize, rival: Option<(table::ClassId, f64)>, grounds| {
+            let (class, label) = (answers.class(row), |id| schema.classes()[id as usize].as_str());
+            let finite = |value: f64| value.is_finite().then_some(value);
+            Reason {
+                row: earlier + row + 1,
+                prediction: class.map(label),
+                probability: class.zip(answers.probabilities(row)).map(|(id, p)| p[id as usize]),
+                runner_up: rival.map(|rival| label(rival.0)),
+                ratio: rival.and_then(|rival| finite(rival.1.exp())),
+                log_ratio: rival.and_then(|rival| finite(rival.1)),
+                grounds,
+            }
+        };
+        let mut reasons = Vec::with_capacity(rows.rows());
+        match self.model {
+            Model::Tree(tree) => {
+                for (row, path) in tree.explain(rows)?.into_iter().enumerate() {
+                    let step = |step: &id3::Step| {
+                        let node = &tree.nodes()[step.node];
+                        let split = node.split.as_ref()?;
+                        let reached = step.branch.map_or(step.node, |b| node.first_child + b);
+                        Some(Step {
+                            reading: read(split.feature(), row, step.value),
+                            condition: step.branch.map(|b| self.branch(tree, step.node, b)),
+                            rows: tree.has_counts().then(|| tree.nodes()[reached].weight()),
+                            share: answers.class(row).and_then(|c| words::share(tree, reached, c)),
+                        })
+                    };
+                    let path = path.steps.iter().filter_map(step).collect();
+                    let rival = answers.probabilities(row).and_then(runner_up);
+                    reasons.push(reason(row, rival, Grounds::Tree { path }));
+                }
+            }
+            Model::Bayes(bayes) => {
+                for (row, found) in bayes.explain(rows)?.into_iter().enumerate() {
+                    let weigh = |item: &gnb::Evidence| Evidence {
+                        reading: read(item.feature, row, item.value),
+                        log_ratio: item.log_ratio,
+                    };
+                    let evidence = found.evidence.iter().map(weigh).collect();
+                    let rival = found.runner_up.map(|class| (class, found.log_ratio()));
+                    let prior_log_ratio = found.prior_log_ratio;
+                    reasons.push(reason(row, rival, Grounds::Bayes { prior_log_ratio, evidence }));
+                }
+            }
+        }
+        Ok(reasons)
+    }
+
+    /// Each feature's text cells, which alone can spell an unseen value.
+    fn category_cells<'t>(&self, rows: &'t Table) -> Vec<Option<&'t Categories>> {
+        let columns = rows.columns().iter();
+        let by_name: std::collections::HashMap<_, _> =
+            columns.filter_map(|column| Some((&column.name, column.as_categories()?))).collect();
+        let fields = self.model.schema().features().iter();
+        fields.map(|field| by_name.get(&field.name).copied()).collect()
+    }
+
+    fn branch(&self, tree: &Tree, node: NodeId, branch: usize) -> &str {
+        /// The row's own value is shown, so a long group need not be.
+        const LISTED: usize = 6;
+        let phrase = |condition: table::Condition| {
+            let field = &tree.schema().features()[condition.feature];
+            Phrase::new(field, &condition).at_most(LISTED).unnamed()
+        };
+        let conditions = || tree.nodes()[node].split.iter().flat_map(|split| split.conditions());
+        &self.branches[node].get_or_init(|| conditions().map(phrase).collect())[branch]
+    }
+}
+
+/// The second likeliest class, and the log of how many times likelier the first is.
+fn runner_up(probabilities: &[f64]) -> Option<(table::ClassId, f64)> {
+    let best = table::likeliest(probabilities) as usize;
+    let others = (0..probabilities.len()).filter(|&class| class != best);
+    let second = others.reduce(|a, b| if probabilities[b] > probabilities[a] { b } else { a })?;
+    Some((second as table::ClassId, (probabilities[best] / probabilities[second]).ln()))
+}

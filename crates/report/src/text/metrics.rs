@@ -1,0 +1,73 @@
+//! How well models did.
+
+use eval::{Comparison, Evaluation};
+
+use super::Style;
+use super::columns::GAP;
+use super::page::{FAINT, PLAIN, Page};
+use crate::grid::{Grid, Item};
+use crate::letters::width;
+use crate::{tables, words};
+
+/// With more classes than this, a list of mistakes reads better than the matrix.
+const MAX_MATRIX_CLASSES: usize = 30;
+
+/// The output of `evaluate`, for a model that predicts `target`.
+pub fn evaluation(evaluation: &Evaluation, target: &str, style: &Style) -> String {
+    let mut page = Page::new(style);
+    let digits = page.digits;
+    page.heading(&format!("Predicting {target} on {}", words::rows(evaluation.rows(), digits)));
+    page.grid(&tables::overall(evaluation, digits));
+    page.heading("By class");
+    page.grid(&tables::per_class(evaluation, digits));
+    if evaluation.classes.len() <= MAX_MATRIX_CLASSES {
+        page.heading("Confusion matrix");
+        page.grid(&matrix(evaluation, &page));
+    } else if evaluation.accuracy() < 1.0 {
+        page.heading("Commonest mistakes (--json has the whole confusion matrix)");
+        page.grid(&tables::mistakes(evaluation, digits));
+    }
+    if let Some(note) = tables::unseen_labels(evaluation) {
+        page.paragraph(&note, PLAIN);
+    }
+    let unanswered: f64 = evaluation.unanswered.iter().sum();
+    if unanswered > 0.0 {
+        let rows = words::rows(unanswered, digits);
+        page.paragraph(&format!("Counted as wrong, as the tree has no answer: {rows}"), PLAIN);
+    }
+    page.finish()
+}
+
+fn matrix(evaluation: &Evaluation, page: &Page) -> Grid {
+    const CORNER: &str = "true ↓  predicted →";
+    let classes = &evaluation.classes;
+    let names = classes.iter().map(|class| width(class));
+    let named_width = names.clone().fold(width(CORNER), usize::max)
+        + names.map(|cells| GAP + cells).sum::<usize>();
+    // Where the names are too wide to head the columns, numbers stand for them.
+    let is_numbered = GAP + named_width > page.width && classes.iter().any(|c| width(c) > 4);
+    let tag = |class: usize| format!("#{}", class + 1);
+    let head = |class: usize| if is_numbered { tag(class) } else { classes[class].clone() };
+    let mut grid = Grid::default().words([CORNER]).figures((0..classes.len()).map(head));
+    for (truth, counts) in evaluation.confusion.iter().enumerate() {
+        let cell = |(given, &rows): (usize, &f64)| match rows {
+            _ if given == truth => Item::Strong(page.digits.count(rows)),
+            0.0 if classes.len() > 4 => "·".into(),
+            _ => page.digits.count(rows).into(),
+        };
+        let tag = if is_numbered { format!("{:<4}", tag(truth)) } else { String::new() };
+        grid.row(tag + &classes[truth], counts.iter().enumerate().map(cell));
+    }
+    grid
+}
+
+/// The output of `compare`, for models that predict `target`.
+pub fn comparison(comparison: &Comparison, target: &str, style: &Style) -> String {
+    let mut page = Page::new(style);
+    let rows = comparison.standings.first().map_or(0.0, |standing| standing.evaluation.rows());
+    let (folds, rows) = (comparison.folds, words::rows(rows, page.digits));
+    page.heading(&format!("Predicting {target}: {folds}-fold cross-validation on {rows}"));
+    page.grid(&tables::standings(comparison, page.digits));
+    page.paragraph(tables::STANDINGS_KEY, FAINT);
+    page.finish()
+}

@@ -1,0 +1,53 @@
+//! A model of either family.
+
+use model_io::Model;
+
+use super::page::{FAINT, PLAIN, Page};
+use super::{Style, bayes, tree};
+use crate::outline::Limits;
+use crate::{tables, words};
+
+/// About a screenful.
+const BRIEF_TREE: Limits = Limits { depth: 6, ends: 16 };
+const BRIEF_IMPORTANCES: usize = 8;
+
+/// How much of a model to show, and in what form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View<'a> {
+    /// All of it.
+    Whole,
+    /// One rule for each leaf. A Bayes model has no rules, and is shown whole.
+    Rules,
+    /// About a screenful.
+    Brief {
+        /// The line to end with if anything is left out, which says how to see the rest.
+        hint: &'a str,
+    },
+}
+
+/// The output of `show` and `train`.
+pub fn model(model: &Model, view: View, style: &Style) -> String {
+    let mut page = Page::new(style);
+    page.heading(&words::title(model));
+    page.lines(&words::size(model, page.digits), PLAIN);
+    let is_brief = matches!(view, View::Brief { .. });
+    let ranked = words::ranked_importances(model);
+    let mut is_cut = false;
+    match model {
+        Model::Tree(tree) if view == View::Rules => tree::rules(&mut page, tree),
+        Model::Tree(tree) => {
+            is_cut = tree::draw(&mut page, tree, if is_brief { BRIEF_TREE } else { Limits::NONE });
+        }
+        Model::Bayes(bayes) => is_cut = bayes::draw(&mut page, bayes, &ranked, is_brief),
+    }
+    let listed = if is_brief { ranked.len().min(BRIEF_IMPORTANCES) } else { ranked.len() };
+    if model.has_probabilities() && listed > 0 {
+        page.heading("What matters most");
+        page.grid(&tables::importances(model, &ranked[..listed], page.digits));
+        is_cut |= listed < ranked.len();
+    }
+    if let (true, View::Brief { hint }) = (is_cut, view) {
+        page.paragraph(hint, FAINT);
+    }
+    page.finish()
+}

@@ -1,0 +1,103 @@
+//! Why rows got their classes.
+
+use super::Style;
+use super::page::{Page, STRONG};
+use crate::figures::{self, Digits};
+use crate::grid::{Grid, Item};
+use crate::reason::{Evidence, Grounds, Reading, Reason, Step};
+
+/// Past this many columns, the weakest evidence is summed on one line.
+const MAX_EVIDENCE: usize = 40;
+
+pub(crate) fn reasons(reasons: &[Reason], target: &str, style: &Style) -> String {
+    let mut page = Page::new(style);
+    let digits = page.digits;
+    for reason in reasons {
+        if reason.row > 1 {
+            page.end_line();
+        }
+        page.lines(&verdict(reason, target, digits), STRONG);
+        match &reason.grounds {
+            Grounds::Tree { path } if !path.is_empty() => page.grid(&steps(path, reason, digits)),
+            Grounds::Bayes { prior_log_ratio, evidence } if reason.runner_up.is_some() => {
+                page.grid(&balance(*prior_log_ratio, evidence, reason, digits));
+            }
+            _ => {}
+        }
+    }
+    page.finish()
+}
+
+fn verdict(reason: &Reason, target: &str, digits: Digits) -> String {
+    let Some(class) = reason.prediction else { return format!("Row {}: no answer", reason.row) };
+    let mut text = format!("Row {}: {target} = {class}", reason.row);
+    if let Some(probability) = reason.probability {
+        text += &format!(" ({})", digits.percent(probability));
+    }
+    match reason.runner_up.zip(reason.log_ratio) {
+        Some((rival, 0.0)) => text + &format!(", tied with {rival}"),
+        Some((rival, log)) => text + &format!(", {} times as likely as {rival}", digits.ratio(log)),
+        None => text,
+    }
+}
+
+fn value(reading: &Reading) -> Item {
+    match reading.value.as_ref().map(figures::cell) {
+        None => Item::Strong("(missing)".into()),
+        Some(text) if reading.unseen => Item::Strong(text + " (unseen)"),
+        Some(text) => text.into(),
+    }
+}
+
+fn steps(path: &[Step], reason: &Reason, digits: Digits) -> Grid {
+    let mut grid = Grid::default().words(["column", "value", "branch"]);
+    if let (Some(_), Some(class)) = (reason.probability, reason.prediction) {
+        grid = grid.figures(["rows".into(), format!("share of {class}")]);
+    }
+    for step in path {
+        let branch =
+            step.condition.map_or_else(|| Item::Strong("none: stops here".into()), Item::from);
+        let figures = [step.rows.map(|n| digits.count(n)), step.share.map(|s| digits.percent(s))];
+        let figures = figures.into_iter().flatten().map(Item::from);
+        grid.row(step.reading.column, [value(&step.reading), branch].into_iter().chain(figures));
+    }
+    grid
+}
+
+/// Each part's log ratio, and the factor by which it favours one class over the other.
+fn balance(prior: f64, evidence: &[Evidence], reason: &Reason, digits: Digits) -> Grid {
+    let grid = Grid::default().words(["evidence", "value"]).figures(["log ratio"]);
+    let mut grid = grid.words(["favours"]).figures(["times"]).words([""]);
+    let (listed, weakest) = evidence.split_at(evidence.len().min(MAX_EVIDENCE));
+    let strongest = listed.first().map_or(0.0, |first| first.log_ratio.abs()).max(prior.abs());
+    let mut add = |name: Item, value: Item, log_ratio: f64, has_bar: bool| {
+        let mut cells = vec![value];
+        if log_ratio == 0.0 {
+            cells.push("0".into());
+        } else {
+            let is_for = log_ratio > 0.0;
+            let (sign, class) =
+                if is_for { ("+", reason.prediction) } else { ("", reason.runner_up) };
+            let amount = if log_ratio.abs() < 1e6 {
+                digits.score(log_ratio)
+            } else {
+                digits.number(log_ratio)
+            };
+            cells.push(format!("{sign}{amount}").into());
+            cells.push(crate::letters::shorten(class.unwrap_or_default(), 20).into());
+            cells.push(digits.ratio(log_ratio.abs()).into());
+            cells.extend(has_bar.then_some(Item::Bar(log_ratio / strongest / 2.0)));
+        }
+        grid.row(name, cells);
+    };
+    for item in listed {
+        add(item.reading.column.into(), value(&item.reading), item.log_ratio, true);
+    }
+    if !weakest.is_empty() {
+        let sum = weakest.iter().map(|item| item.log_ratio).sum();
+        add(format!("({} more)", weakest.len()).into(), "".into(), sum, false);
+    }
+    add("(prior)".into(), "".into(), prior, true);
+    add(Item::Strong("(total)".into()), "".into(), reason.log_ratio.unwrap_or(0.0), false);
+    grid
+}

@@ -1,0 +1,83 @@
+//! Sentences that several outputs share.
+
+use id3::{Algorithm, NodeId, Tree};
+use model_io::Model;
+
+use crate::figures::Digits;
+
+/// `1 leaf`, `2 leaves`.
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// `1 row`, `2.5 rows`.
+pub(crate) fn rows(weight: f64, digits: Digits) -> String {
+    format!("{} {}", digits.count(weight), if weight == 1.0 { "row" } else { "rows" })
+}
+
+/// What a shortened tree leaves out below a node.
+pub(crate) fn more_leaves(count: usize) -> String {
+    counted(count, "more leaf", "more leaves")
+}
+
+/// What the model is and what it predicts.
+pub(crate) fn title(model: &Model) -> String {
+    let family = match model {
+        Model::Tree(tree) if !tree.has_counts() => "Imported tree",
+        Model::Tree(tree) if tree.options().algorithm == Algorithm::Pruned => "Decision tree",
+        Model::Tree(_) => "ID3 tree",
+        Model::Bayes(_) => "Naive Bayes model",
+    };
+    format!("{family} that predicts {}", model.schema().target().name)
+}
+
+/// The model's size and how much it learnt from.
+pub(crate) fn size(model: &Model, digits: Digits) -> String {
+    let mut facts = vec![counted(model.schema().classes().len(), "class", "classes")];
+    if let Model::Tree(tree) = model {
+        facts.push(counted(tree.leaves(), "leaf", "leaves"));
+        facts.push(format!("depth {}", tree.depth()));
+    }
+    if let Some(weight) = training_rows(model) {
+        let columns = counted(model.schema().features().len(), "column", "columns");
+        facts.push(format!("learnt from {} and {columns}", rows(weight, digits)));
+    }
+    facts.join(", ")
+}
+
+/// The total weight of the training rows. An imported tree has none.
+pub(crate) fn training_rows(model: &Model) -> Option<f64> {
+    match model {
+        Model::Tree(tree) => tree.has_counts().then(|| tree.nodes()[0].weight()),
+        Model::Bayes(bayes) => Some(bayes.weight()),
+    }
+}
+
+/// Each column that matters to the model with its share of the importance, greatest first.
+pub(crate) fn ranked_importances(model: &Model) -> Vec<(usize, f64)> {
+    let shares = match model {
+        Model::Tree(tree) => tree.importances(),
+        Model::Bayes(bayes) => bayes.importances(),
+    };
+    let used = table::Classifier::used_features(model).iter();
+    let mut ranked: Vec<_> = used.map(|&feature| (feature, shares[feature])).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked
+}
+
+/// The label that a row ending at this node gets.
+pub(crate) fn answer(tree: &Tree, node: NodeId) -> Option<&str> {
+    tree.class(node).map(|class| tree.schema().classes()[class as usize].as_str())
+}
+
+/// The share of a node's training rows that have a class.
+pub(crate) fn share(tree: &Tree, node: NodeId, class: table::ClassId) -> Option<f64> {
+    let node = &tree.nodes()[node];
+    let own = node.counts().iter().find(|count| count.0 == class).map_or(0.0, |count| count.1);
+    (node.weight() > 0.0).then(|| own / node.weight())
+}
+
+/// The share of a node's training rows that have its answer.
+pub(crate) fn confidence(tree: &Tree, node: NodeId) -> Option<f64> {
+    share(tree, node, tree.class(node)?)
+}
