@@ -1,3 +1,63 @@
-//! Models as programs for other engines.
+//! A model as a program for another engine, which gives the model's own answer on every row.
+//!
+//! ```
+//! use export::Format;
+//!
+//! let model = gnb::Options::default().fit(&[[1.0], [2.0], [8.0], [9.0]], &["a", "a", "b", "b"])?;
+//! let module = Format::Python.export(&model.into())?;
+//! assert!(String::from_utf8(module)?.contains("def predict("));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A model is lowered once to a small common form, and each format is a printer of that form.
 
+mod error;
+mod lines;
+mod nested;
 pub mod phrase;
+mod plan;
+mod script;
+
+use model_io::Model;
+
+pub use error::Error;
+use plan::Plan;
+use script::Language;
+
+/// What to turn a model into.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Format {
+    /// A tree as JSON for reading: `{column: {condition: subtree or label}}`.
+    Nested,
+    /// A Python module with `predict(row)` and `probabilities(row)`.
+    Python,
+    /// The ES module that [`javascript`] gives.
+    JavaScript,
+}
+
+impl Format {
+    /// The bytes of the exported file.
+    pub fn export(&self, model: &Model) -> Result<Vec<u8>, Error> {
+        Ok(match self {
+            Self::Nested => nested::print(model)?.into(),
+            Self::Python => script::print(&Plan::new(model), Language::Python).into(),
+            Self::JavaScript => javascript(model).into(),
+        })
+    }
+}
+
+/// An ES module with no dependencies, which is also safe inside a `<script type="module">`.
+///
+/// | export | is |
+/// |---|---|
+/// | `classes` | the labels, in the model's order |
+/// | `predict(row)` | the row's label, or `null` where an imported tree has no answer |
+/// | `probabilities(row)` | an object with each label's probability, unless the tree is imported |
+/// | `endNode(row)` | for a tree, the [`id3::NodeId`] at which the row ends |
+///
+/// A row is an object with values by column name: numbers, exact text, and dates as a `Date`, ISO
+/// text or milliseconds. `null`, `undefined` and `NaN` are missing. The module's other top-level
+/// names all start with an underscore.
+pub fn javascript(model: &Model) -> String {
+    script::print(&Plan::new(model), Language::JavaScript)
+}

@@ -1,0 +1,40 @@
+//! Building indented text.
+
+use std::fmt::{Display, Write};
+
+/// Text that grows a line at a time.
+#[derive(Default)]
+pub(crate) struct Lines(pub(crate) String);
+
+impl Lines {
+    /// Adds a line after `indent` spaces.
+    pub(crate) fn add(&mut self, indent: usize, line: impl Display) {
+        self.0.extend(std::iter::repeat_n(' ', indent));
+        writeln!(self.0, "{line}").expect("a string takes any text");
+    }
+}
+
+/// The items with `separator` between them.
+pub(crate) fn join(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    items.into_iter().collect::<Vec<_>>().join(separator)
+}
+
+/// Whether a character could steer a terminal, end a line or reorder the code around it.
+pub(crate) fn is_hidden(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A string literal that JSON, JavaScript and Python read alike, with `also` escaped too.
+pub(crate) fn quoted(text: &str, also: &[char]) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            _ if is_hidden(character) || also.contains(&character) => {
+                literal += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
+}

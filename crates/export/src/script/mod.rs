@@ -1,0 +1,123 @@
+//! Python and JavaScript modules: fixed code from a template, around the model's own numbers.
+
+mod language;
+
+use gnb::MAX_DISTANCE;
+pub(crate) use language::Language;
+
+use crate::lines::{Lines, join};
+use crate::plan::{Body, Decisions, Plan, Scores, Statement, Term};
+
+pub(crate) fn print(plan: &Plan, language: Language) -> String {
+    let mut module = Module { language, out: Lines::default() };
+    module.section("header");
+    let classes = plan.schema.classes().iter().map(|class| language.text(class));
+    module.out.add(0, language.classes(&list(classes)));
+    module.section("readers");
+    let columns = plan.inputs.iter().map(|field| {
+        let (name, reader) = (language.text(&field.name), field.kind.name());
+        language.pair(&name, &format!("_{reader}"))
+    });
+    module.table("_COLUMNS", "list[tuple[str, Callable[[Any], Any]]]", columns);
+    match &plan.body {
+        Body::Tree(decisions) => {
+            module.decisions(decisions);
+            if plan.has_probabilities {
+                module.section("tree probabilities");
+            }
+        }
+        Body::Bayes(scores) => module.scores(scores),
+    }
+    module.out.0
+}
+
+struct Module {
+    language: Language,
+    out: Lines,
+}
+
+impl Module {
+    /// Copies the part of the template between the line `@ name` and the next such line.
+    fn section(&mut self, name: &str) {
+        let lines = self.language.template().lines();
+        let lines = lines.skip_while(|line| line.strip_prefix("@ ") != Some(name)).skip(1);
+        lines.take_while(|line| !line.starts_with("@ ")).for_each(|line| self.out.add(0, line));
+    }
+
+    /// Defines a list with one item on each line.
+    fn table(&mut self, name: &str, python_type: &str, items: impl Iterator<Item = String>) {
+        let mut rows = Lines("[\n".into());
+        items.for_each(|item| rows.add(self.language.indent(), item + ","));
+        self.out.add(0, self.language.constant(name, python_type, &(rows.0 + "]")));
+    }
+
+    fn decisions(&mut self, decisions: &Decisions) {
+        let language = self.language;
+        self.section("tree");
+        let mut depth = 1;
+        for statement in &decisions.statements {
+            let indent = depth * language.indent();
+            match *statement {
+                Statement::If(ref test) => {
+                    self.out.add(indent, language.open_block(test));
+                    depth += 1;
+                }
+                Statement::Answer(node) => {
+                    let shares = decisions.tree.probabilities(node).unwrap_or_default();
+                    self.out.add(
+                        indent,
+                        language.answer(node, decisions.label(node), &numbers(shares)),
+                    );
+                    depth -= 1;
+                    if language == Language::JavaScript {
+                        self.out.add(indent - language.indent(), "}");
+                    }
+                }
+            }
+        }
+        self.section("tree answers");
+    }
+
+    fn scores(&mut self, scores: &Scores) {
+        let language = self.language;
+        for (name, python_type, value) in [
+            ("_MAX_DISTANCE", "float", number(MAX_DISTANCE)),
+            ("_TEMPERATURE", "float", number(scores.temperature)),
+            ("_LOG_PRIORS", "list[float]", numbers(scores.log_priors)),
+        ] {
+            self.out.add(0, language.constant(name, python_type, &value));
+        }
+        self.section("bayes");
+        let indent = " ".repeat(language.indent());
+        let terms = scores.terms.iter().map(|(field, term)| {
+            let (function, rows): (_, Vec<String>) = match term {
+                Term::Normal(densities) => {
+                    let rows = densities.iter().map(|it| [it.mean, it.inverse_sd, it.log_peak]);
+                    ("_normal", rows.map(|row| numbers(&row)).collect())
+                }
+                Term::Lookup(shares) => {
+                    let values = field.categories().iter().map(|value| language.text(value));
+                    let rows = values.zip(shares.iter().map(|shares| numbers(shares)));
+                    ("_lookup", rows.map(|(value, row)| language.pair(&value, &row)).collect())
+                }
+            };
+            let rows: String = rows.iter().map(|row| format!("{indent}{indent}{row},\n")).collect();
+            format!("{function}({}, [\n{rows}{indent}])", language.text(&field.name))
+        });
+        self.table("_TERMS", "list[_Term]", terms);
+        self.section("bayes answers");
+    }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", join(items, ", "))
+}
+
+fn numbers(values: &[f64]) -> String {
+    list(values.iter().copied().map(number))
+}
+
+/// The shortest exact spelling, with a point or an exponent so that Python reads a float.
+fn number(value: f64) -> String {
+    format!("{value:?}")
+}
