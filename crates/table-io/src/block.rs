@@ -16,13 +16,20 @@ impl Span {
         Self { start: start as u32, end: end as u32 }
     }
 
+    /// The place of `part`, which is a slice of `text`.
+    pub(crate) fn of(part: &str, text: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self::new(start, start + part.len())
+    }
+
     #[inline]
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Rows of one block compare by their order in it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Row {
     first_span: u32,
     width: u32,
@@ -63,11 +70,21 @@ impl RecordsBuilder {
 
     /// Stores text that the source does not have.
     pub(crate) fn add(&mut self, text: &str) -> Span {
+        self.add_with(|added| added.push_str(text)).0
+    }
+
+    /// Stores what `write` appends.
+    pub(crate) fn add_with<R>(&mut self, write: impl FnOnce(&mut String) -> R) -> (Span, R) {
         // The quote tells `TextCells::original` that any spaces belong to the text.
         self.added.push('"');
-        let start = self.source_len + self.added.len();
-        self.added.push_str(text);
-        Span::new(start, start + text.len())
+        let start = self.len();
+        let result = write(&mut self.added);
+        (Span::new(start, self.len()), result)
+    }
+
+    /// How many bytes of text there are.
+    pub(crate) fn len(&self) -> usize {
+        self.source_len + self.added.len()
     }
 
     pub(crate) fn push(&mut self, text: &str) {

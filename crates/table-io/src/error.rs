@@ -28,9 +28,9 @@ pub enum Problem {
     Io(io::Error),
     #[error(transparent)]
     Table(#[from] table::Error),
-    #[error("this is {0}; save it as CSV, JSON, Parquet or xlsx")]
+    #[error("this is {0}; try saving it as CSV")]
     Unsupported(&'static str),
-    #[error("this is not valid {format}: {}", detail.escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'"))]
+    #[error("this is not valid {format}: {detail}")]
     Malformed { format: &'static str, detail: String },
     #[error("there is no encoding named {0:?}; try utf-8, utf-16, gbk or windows-1252")]
     UnknownEncoding(String),
@@ -138,7 +138,7 @@ impl Problem {
     }
 
     pub(crate) fn malformed(format: &'static str, detail: impl ToString) -> Self {
-        Self::Malformed { format, detail: detail.to_string() }
+        Self::Malformed { format, detail: detail.to_string().replace(char::is_control, " ") }
     }
 }
 

@@ -28,13 +28,6 @@ enum Origin {
     Row(Vec<(String, String)>),
 }
 
-/// All of an input, for the formats that jump about in it.
-#[cfg(any(feature = "parquet", feature = "xlsx"))]
-pub(crate) enum Seekable {
-    File(File),
-    Bytes(Bytes),
-}
-
 impl Input {
     /// The file at this path, or standard input for `-`.
     pub fn path(path: impl Into<PathBuf>) -> Self {
@@ -93,17 +86,17 @@ impl Input {
         }
     }
 
+    /// All of the input, for the formats that jump about in it.
     #[cfg(any(feature = "parquet", feature = "xlsx"))]
-    pub(crate) fn seekable(&self) -> io::Result<Seekable> {
+    pub(crate) fn seekable(&self) -> io::Result<crate::format::Seekable> {
+        use crate::format::Seekable;
         match (&self.origin, self.pipe.get()) {
-            (Origin::Bytes(bytes), _) => Ok(Seekable::Bytes(bytes.clone())),
-            (Origin::Path(path), None) => File::open(path).map(Seekable::File),
+            (Origin::Bytes(bytes), _) => Seekable::new(Cursor::new(bytes.clone())),
+            (Origin::Path(path), None) => Seekable::new(File::open(path)?),
             _ => {
                 let mut copy = tempfile::tempfile()?;
-                let mut bytes = self.open()?.0;
-                io::copy(&mut bytes, &mut copy)?;
-                copy.rewind()?;
-                Ok(Seekable::File(copy))
+                io::copy(&mut self.open()?.0, &mut copy)?;
+                Seekable::new(copy)
             }
         }
     }
@@ -169,6 +162,6 @@ impl Read for Replay<'_> {
 }
 
 /// A panic that poisons a lock reaches the caller by itself.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

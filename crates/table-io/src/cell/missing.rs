@@ -3,8 +3,8 @@
 use super::{Cell, as_number};
 
 const USUAL: [&str; 5] = ["?", "NA", "N/A", "NaN", "null"];
-const SPREADSHEET_ERRORS: [&str; 7] =
-    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
+const SPREADSHEET_ERRORS: [&str; 9] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!"];
 
 /// The usual words, or a list that replaces them. Letter case does not matter.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ impl MissingWords {
 
     #[inline]
     pub(crate) fn has_number(&self, value: f64) -> bool {
-        self.numbers.iter().any(|&number| number == value)
+        !self.numbers.is_empty() && self.numbers.contains(&value)
     }
 
     pub(super) fn classify(&self, text: &str) -> Option<Cell> {

@@ -88,6 +88,39 @@ fn parse_long(cell: &[u8], mark: u8) -> Option<(f64, Shape)> {
         return None;
     }
     let value: f64 = fast_float2::parse(cell).ok()?;
-    let has_mark = unsigned.iter().any(|&byte| byte == b'.');
+    let has_mark = unsigned.get(1) == Some(&b'.') || unsigned.contains(&b'.');
     value.is_finite().then_some((value, if has_mark { Shape::OneWay } else { Shape::Whole }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::cell::number;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(20_000) })]
+
+        #[test]
+        fn agrees_with_the_general_parser(
+            cell in "-?[0-9]{0,10}[.,]?[0-9]{0,10}(e-?[0-9]{1,3})?|[-0-9.,/:é ]{0,12}",
+            way in 0..2usize,
+        ) {
+            let text = format!("{cell};12345678");
+            if let Some((value, shape)) = parse_plain(text.as_bytes(), 0..cell.len(), b".,"[way]) {
+                let general = number::parse(&cell).unwrap();
+                prop_assert_eq!(general.ways[way].map(f64::to_bits), Some(value.to_bits()));
+                prop_assert_eq!(Ok(value), cell.replace(',', ".").parse());
+                prop_assert!(!general.is_padded);
+                let expected = match general.ways[1 - way] {
+                    None => Shape::OneWay,
+                    Some(other) if other == value => Shape::Whole,
+                    Some(_) => Shape::TwoWays,
+                };
+                prop_assert_eq!(shape, expected);
+            }
+        }
+    }
 }

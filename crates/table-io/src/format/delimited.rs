@@ -161,3 +161,30 @@ pub(super) fn parse(mut text: String, first_line: u64, separator: u8) -> Result<
     }
     Ok(records.finish(text))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn rows(text: &str) -> Option<Vec<Vec<String>>> {
+        let records = parse(text.to_owned(), 1, b',').ok()?;
+        let cells = |&row| records.cells(row).map(str::to_owned).collect();
+        Some(records.rows.iter().map(cells).collect())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(5_000) })]
+
+        #[test]
+        fn a_cut_changes_no_row(text in "[a,\" \r\n]{0,40}") {
+            let Some(whole) = rows(&text) else { return Ok(()) };
+            for seen in 0..=text.len() {
+                let (head, tail) = text.split_at(cut(&text[..seen], b','));
+                prop_assert_eq!(&[rows(head).unwrap(), rows(tail).unwrap()].concat(), &whole);
+            }
+        }
+    }
+}

@@ -1,20 +1,32 @@
 //! File formats. Each finds its cells, and knows nothing of how they are typed.
 
+mod arff;
 mod decode;
 mod delimited;
+mod json;
+mod json_records;
 mod marks;
+#[cfg(feature = "parquet")]
+mod parquet;
+#[cfg(feature = "parquet")]
+mod parquet_column;
 mod pieces;
 mod row;
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+mod seekable;
 mod separator;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
 use std::io::Read;
 
 use crate::block::{Block, Need};
 use crate::layout::Layout;
 use crate::{Error, Input, Problem, ReadOptions};
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+pub(crate) use seekable::Seekable;
 
 /// About how many cells a block holds where the file's own size does not bound them.
-#[allow(dead_code)]
 const BLOCK_CELLS: usize = 1 << 19;
 
 pub(crate) trait Format: Sync {
@@ -95,6 +107,14 @@ pub(crate) fn open<'a>(
     let mut magic = Vec::new();
     input.open()?.0.take(8).read_to_end(&mut magic)?;
     let unsupported = match magic[..] {
+        #[cfg(feature = "parquet")]
+        [b'P', b'A', b'R', b'1', ..0x20, ..] => return Ok(Box::new(parquet::Parquet::new(input)?)),
+        #[cfg(not(feature = "parquet"))]
+        [b'P', b'A', b'R', b'1', ..0x20, ..] => "Parquet, which this build leaves out",
+        #[cfg(feature = "xlsx")]
+        [b'P', b'K', 3, 4, ..] => return Ok(Box::new(xlsx::Sheet::new(input, options)?)),
+        #[cfg(not(feature = "xlsx"))]
+        [b'P', b'K', 3, 4, ..] => "a workbook or an archive, which this build does not read",
         [0xd0, 0xcf, 0x11, 0xe0, ..] => "an old or password-protected Excel file",
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] => "packed with zstd or xz",
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => "packed with bzip2",
@@ -115,5 +135,11 @@ fn open_text<'a>(
     if start.bytes().take(256).filter(|&byte| byte == 0).count() * 4 > start.len().min(256) {
         return Err(Problem::Unsupported("binary, or UTF-16 that needs --encoding").into());
     }
-    Ok(Box::new(delimited::Delimited::new(text, &start, options)?))
+    Ok(if let Some(form) = json::Form::of(&start) {
+        Box::new(json::Json::new(text, form, skip_lines)?)
+    } else if arff::is_arff(&start) {
+        Box::new(arff::Arff::new(text, skip_lines)?)
+    } else {
+        Box::new(delimited::Delimited::new(text, &start, options)?)
+    })
 }

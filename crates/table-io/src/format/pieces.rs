@@ -40,9 +40,8 @@ impl<'a> Pieces<'a> {
         pieces.is_first = true;
         pieces.fill(SMALLEST)?;
         let lines = count_lines(&pieces.pending) as usize;
-        if lines > 0 {
-            pieces.size = (pieces.pending.len() / lines * LINES).clamp(SMALLEST, LARGEST);
-        }
+        let line_len = pieces.pending.len().checked_div(lines).unwrap_or(0);
+        pieces.size = (line_len * LINES).clamp(SMALLEST, LARGEST);
         Ok(pieces)
     }
 

@@ -32,11 +32,14 @@ pub(super) fn find(
     if options.header != Some(true)
         && let Some(by_position) = names_by_position(sample, row, schema, options)
     {
-        let fits = |(cell, name): (&str, &String)| {
-            names.exactly(name).is_none_or(|field| fits(sample, cell, fields[field]))
-        };
-        let is_data = || best.0 == 0 && header::is_header(sample, row) == Some(false);
-        if options.header.is_some() || sample.cells(row).zip(&by_position).all(fits) || is_data() {
+        let cells = sample.cells(row).zip(&by_position);
+        let known = cells.filter_map(|(cell, name)| Some((cell, fields[names.exactly(name)?])));
+        let (fitting, unfit): (Vec<_>, Vec<_>) =
+            known.partition(|&(cell, field)| fits(sample, cell, field));
+        // A row of data may have unseen categories, but no word where a number belongs.
+        let are_unseen = unfit.iter().all(|(_, field)| matches!(field.kind, Kind::Category(_)));
+        let is_data = unfit.is_empty() || best.0 == 0 && are_unseen && unfit.len() <= fitting.len();
+        if options.header.is_some() || is_data {
             let note = "the first row looks like data, so the columns are taken in the model's \
                         order; --header yes reads it as names";
             let note = options.header.is_none().then(|| note.to_owned());

@@ -30,7 +30,7 @@ pub(crate) struct Layout {
     pub(crate) declared: Vec<Option<Declared>>,
     /// The target unless one is named. Without it, that is the last column.
     pub(crate) default_target: Option<usize>,
-    pub(crate) has_row_names: bool,
+    has_row_names: bool,
     pub(crate) notes: Vec<String>,
     header_line: Option<u64>,
     /// The rows of the first block that stand above the data.
@@ -56,9 +56,14 @@ impl Layout {
             name => canonical(name).into_owned(),
         };
         let names: Vec<String> = names.into_iter().zip(1..).map(name).collect();
-        // pandas gives these names to an index that it saves or has read back.
-        let is_index = |name: &String| name == "Unnamed: 0" || name == "__index_level_0__";
-        Self { has_row_names: names.first().is_some_and(is_index), names, ..Self::default() }
+        let has_row_names = names.first().is_some_and(|name| name == "Unnamed: 0");
+        Self { has_row_names, names, ..Self::default() }
+    }
+
+    /// pandas calls its index `Unnamed: 0` once it has read it back, and `__index_level_0__` in
+    /// Parquet, where it comes last.
+    pub(crate) fn holds_row_names(&self, column: usize) -> bool {
+        column == 0 && self.has_row_names || self.names[column].starts_with("__index_level_")
     }
 
     /// Finds the table in the first block of a file. A model's `schema` identifies the header.
@@ -79,8 +84,8 @@ impl Layout {
             layout.notes.push(extra_rows::note(line, "units or a second header"));
             first_data += 1;
         }
-        let last_above = first_data.checked_sub(1).map(|row| sample.rows[row].line);
-        layout.rows_above = records.rows.partition_point(|row| Some(row.line) <= last_above);
+        let last_above = first_data.checked_sub(1).map(|row| sample.rows[row]);
+        layout.rows_above = records.rows.partition_point(|&row| Some(row) <= last_above);
         layout.is_sheet = true;
         layout.may_end_in_totals = !options.all_rows;
         Ok(layout)
@@ -136,7 +141,7 @@ impl Layout {
                 rows.iter().rposition(|&row| !records.is_blank(row)).map_or(0, |i| i + 1),
             );
         }
-        if let Some(row) = ragged.filter(|row| Some(row.line) != trimmed.totals_line) {
+        if let Some(row) = ragged.filter(|row| rows.last() >= Some(row)) {
             return Err(Problem::Ragged { found: row.width(), expected: width }.at(row.line));
         }
         records.rows = rows;

@@ -83,7 +83,7 @@ impl Judge<'_> {
             Some(Declared::Number) => Reading::Numbers(DecimalMark::Point),
             None if dates > 0 && dates == clues.values() => Reading::Dates(DateOrder::DayFirst),
             None if clues.has(Clue::Padded) => text,
-            None if numbers == 0 && clues.values() > 0 => text,
+            None if numbers == 0 && (clues.values() > 0 || clues.has(Clue::Dash)) => text,
             None if numbers + clues.count(Clue::Infinity) < clues.values() => text,
             None => Reading::Numbers(DecimalMark::Point),
         }

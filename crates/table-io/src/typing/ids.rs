@@ -47,7 +47,7 @@ impl Judge<'_> {
         let share = if self.is_partial { 0.95 } else { 0.5 };
         let is_distinct = distinct as f64 >= cells && cells >= FEWEST_ROWS
             || distinct > MANY_VALUES && distinct as f64 > cells * share;
-        if column == 0 && self.layout.has_row_names || name == "__index_level_0__" {
+        if self.layout.holds_row_names(column) {
             Some(LeftOut::RowNames)
         } else if is_counter {
             Some(LeftOut::Counter)

@@ -64,11 +64,12 @@ impl Roles {
             columns[weight] = named(Declared::Number);
         }
         let is_free = |&column: &usize| !columns[column].is_ignored && Some(column) != weight;
+        let is_data = |&column: &usize| column == 0 || !layout.holds_row_names(column);
         let target = match &options.target {
             Some(name) => claim(name, "--target", &["--categorical"])?,
             None => {
-                let mut choices = layout.default_target.into_iter().chain((0..columns.len()).rev());
-                choices.find(is_free).ok_or(Problem::NoColumns)?
+                let choices = layout.default_target.into_iter().chain((0..columns.len()).rev());
+                choices.filter(is_data).find(is_free).ok_or(Problem::NoColumns)?
             }
         };
         if is_training && columns.len() == 1 {

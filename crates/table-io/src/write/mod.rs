@@ -1,5 +1,7 @@
 //! Writes predictions: batches are encoded on any thread, and then written in order.
 
+#[cfg(feature = "parquet")]
+mod parquet;
 mod text;
 
 use std::collections::HashSet;
@@ -19,6 +21,9 @@ pub enum OutputFormat {
     RawCsv,
     /// One JSON object on each line.
     JsonLines,
+    /// Parquet, with the kept columns and the prediction as text.
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 impl OutputFormat {
@@ -28,6 +33,8 @@ impl OutputFormat {
         let ending = path.and_then(Path::extension).map(|ending| ending.to_ascii_lowercase());
         match ending.as_ref().and_then(|ending| ending.to_str()) {
             Some("jsonl" | "ndjson") => Self::JsonLines,
+            #[cfg(feature = "parquet")]
+            Some("parquet") => Self::Parquet,
             _ if is_raw => Self::RawCsv,
             _ => Self::Csv,
         }
@@ -53,18 +60,31 @@ impl OutputFormat {
 /// assert_eq!(writer.finish()?, b"id,prediction\n007,a\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct PredictionEncoder {
-    text: text::TextEncoder,
+pub struct PredictionEncoder(Encoder);
+
+enum Encoder {
+    Text(text::TextEncoder),
+    /// The columns' names, and how many of them hold text.
+    #[cfg(feature = "parquet")]
+    Parquet(Vec<String>, usize),
 }
 
 /// A batch of predictions, ready to be written.
-pub struct Encoded(Vec<u8>);
+#[derive(Default)]
+pub struct Encoded {
+    text: Vec<u8>,
+    #[cfg(feature = "parquet")]
+    columns: parquet::Columns,
+}
 
 /// Writes encoded batches in the order that it gets them.
-pub struct PredictionWriter<W: Write + Send> {
-    out: W,
-    /// Held back until there are rows, so that a read that fails at once writes nothing.
-    header: Vec<u8>,
+pub struct PredictionWriter<W: Write + Send>(Writer<W>);
+
+enum Writer<W: Write + Send> {
+    /// The header waits for the first rows, so that a read that fails at once writes nothing.
+    Text { out: W, header: Vec<u8> },
+    #[cfg(feature = "parquet")]
+    Parquet(Box<parquet::ParquetWriter<W>>),
 }
 
 impl PredictionEncoder {
@@ -83,31 +103,60 @@ impl PredictionEncoder {
         if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
             return Err(Problem::RepeatedOutput(name.clone()).into());
         }
-        Ok(Self { text: text::TextEncoder::new(format, &names, classes) })
+        Ok(Self(match format {
+            #[cfg(feature = "parquet")]
+            OutputFormat::Parquet => Encoder::Parquet(names, keep.len() + 1),
+            _ => Encoder::Text(text::TextEncoder::new(format, &names, classes)),
+        }))
     }
 
     /// `predictions` has one answer for each row of `kept`, with probabilities if they are wanted.
     pub fn encode(&self, kept: &Kept, predictions: &Predictions) -> Encoded {
-        Encoded(self.text.encode(kept, predictions))
+        let mut encoded = Encoded::default();
+        match &self.0 {
+            Encoder::Text(encoder) => encoded.text = encoder.encode(kept, predictions),
+            #[cfg(feature = "parquet")]
+            Encoder::Parquet(names, texts) => {
+                encoded.columns = parquet::Columns::new(kept, predictions, names.len() - texts);
+            }
+        }
+        encoded
     }
 
     /// Starts a file.
     pub fn writer<W: Write + Send>(&self, out: W) -> io::Result<PredictionWriter<W>> {
-        Ok(PredictionWriter { out, header: self.text.header.clone() })
+        Ok(PredictionWriter(match &self.0 {
+            Encoder::Text(encoder) => Writer::Text { out, header: encoder.header.clone() },
+            #[cfg(feature = "parquet")]
+            Encoder::Parquet(names, texts) => {
+                Writer::Parquet(Box::new(parquet::ParquetWriter::new(out, names, *texts)?))
+            }
+        }))
     }
 }
 
 impl<W: Write + Send> PredictionWriter<W> {
     /// Appends a batch.
     pub fn write(&mut self, batch: Encoded) -> io::Result<()> {
-        self.out.write_all(&std::mem::take(&mut self.header))?;
-        self.out.write_all(&batch.0)
+        match &mut self.0 {
+            Writer::Text { out, header } => {
+                out.write_all(&std::mem::take(header))?;
+                out.write_all(&batch.text)
+            }
+            #[cfg(feature = "parquet")]
+            Writer::Parquet(writer) => Ok(writer.write(batch.columns)?),
+        }
     }
 
     /// Ends the file, flushes it, and gives back where it went.
     pub fn finish(mut self) -> io::Result<W> {
-        self.out.write_all(&self.header)?;
-        self.out.flush()?;
-        Ok(self.out)
+        self.write(Encoded::default())?;
+        let mut out = match self.0 {
+            Writer::Text { out, .. } => out,
+            #[cfg(feature = "parquet")]
+            Writer::Parquet(writer) => writer.finish()?,
+        };
+        out.flush()?;
+        Ok(out)
     }
 }

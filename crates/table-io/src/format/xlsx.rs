@@ -1,0 +1,177 @@
+//! One worksheet of an Excel workbook, with its cells as the text that a CSV file would have.
+
+use std::fmt::{self, Write};
+use std::io::BufReader;
+use std::ops::Range;
+
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::{BLOCK_CELLS, Chunk, Chunks, Format, Position, Seekable, Traits};
+use crate::block::{Block, Need, RecordsBuilder, Span};
+use crate::wording::quoted;
+use crate::{Error, Input, Problem, ReadOptions, limits};
+
+type Workbook = Xlsx<BufReader<Seekable>>;
+
+/// The cells that are not empty. They are held whole, since a worksheet has at most about a
+/// million rows and only its end tells its width.
+#[derive(Default)]
+pub(super) struct Sheet {
+    text: String,
+    /// Row, column and text, in that order.
+    cells: Vec<(u32, u32, Range<u32>)>,
+    /// The columns that have a cell, in order.
+    columns: Vec<u32>,
+    file_size: u64,
+    note: Option<String>,
+}
+
+impl Sheet {
+    pub(super) fn new(input: &Input, options: &ReadOptions) -> Result<Self, Error> {
+        let file = input.seekable()?;
+        let file_size = file.size;
+        // The zip library holds each part to the size that it declares.
+        let mut archive = zip::ZipArchive::new(BufReader::new(file.clone())).map_err(malformed)?;
+        let sizes =
+            (0..archive.len()).map(|i| archive.by_index_raw(i).map_or(0, |part| part.size()));
+        limits::check_unpacked(file_size, sizes.fold(0, u64::saturating_add))?;
+        let mut workbook = Workbook::new(BufReader::new(file)).map_err(malformed)?;
+
+        let sheets = workbook.sheets_metadata().iter().filter(|s| s.typ == SheetType::WorkSheet);
+        let (names, visible): (Vec<String>, Vec<bool>) = sheets
+            .map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible))
+            .unzip();
+        let mut load =
+            |name: &str| Self { file_size, ..Self::default() }.load(&mut workbook, name, options);
+        if let Some(wanted) = &options.sheet {
+            let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
+            let found = crate::layout::Names::new(&names).get(wanted).or_else(by_number);
+            return match found.and_then(|index| names.get(index)) {
+                Some(name) => load(name),
+                None => Err(Problem::NoSuchSheet { name: wanted.clone(), sheets: names }.into()),
+            };
+        }
+        for (name, _) in names.iter().zip(visible).filter(|&(_, is_visible)| is_visible) {
+            let sheet = load(name)?;
+            if !sheet.cells.is_empty() {
+                let note = format!("read the sheet {}; --sheet names another", quoted(name));
+                return Ok(Self { note: (names.len() > 1).then_some(note), ..sheet });
+            }
+        }
+        Err(Problem::Empty.into())
+    }
+
+    fn load(
+        mut self,
+        workbook: &mut Workbook,
+        name: &str,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(malformed)?;
+        let mut columns = hashbrown::HashSet::new();
+        while let Some(cell) = reader.next_cell().map_err(malformed)? {
+            let ((row, column), start) = (cell.get_position(), self.text.len());
+            if u64::from(row) >= options.skip_rows.unwrap_or(0) {
+                spell(cell.get_value(), &mut self.text).map_err(malformed)?;
+            }
+            // One shared string can fill any number of cells.
+            limits::check_unpacked(self.file_size.min(1 << 22), self.text.len() as u64)?;
+            if self.text.len() > start {
+                self.cells.push((row, column, start as u32..self.text.len() as u32));
+                columns.insert(column);
+            }
+        }
+        self.columns = columns.into_iter().collect();
+        self.columns.sort_unstable();
+        self.cells.sort_by_key(|&(row, column, _)| (row, column));
+        let rows = self.cells.last().map_or(0, |last| last.0 - self.cells[0].0);
+        limits::check_unpacked(self.file_size, u64::from(rows) * self.columns.len() as u64)?;
+        Ok(self)
+    }
+
+    fn block(&self, rows: Range<u64>) -> Block {
+        let first = self.cells.partition_point(|cell| u64::from(cell.0) < rows.start);
+        let mut cells = self.cells[first..].iter().peekable();
+        let mut records = RecordsBuilder::default();
+        for row in rows {
+            for &column in &self.columns {
+                let mut span = Span::default();
+                while let Some((.., text)) = cells.next_if(|c| (c.0.into(), c.1) == (row, column)) {
+                    span = records.add(&self.text[text.start as usize..text.end as usize]);
+                }
+                records.spans.push(span);
+            }
+            records.end_row(row + 1);
+        }
+        Block::Rows(records.finish(String::new()))
+    }
+}
+
+impl Format for Sheet {
+    fn traits(&self) -> Traits {
+        Traits { line_word: "row", ..Traits::TEXT }
+    }
+
+    fn chunks(&self, _: &[Need]) -> Result<Chunks<'_>, Error> {
+        let (first, last) = self.cells.first().zip(self.cells.last()).ok_or(Problem::Empty)?;
+        let (start, end) = (u64::from(first.0), u64::from(last.0) + 1);
+        let block_rows = (BLOCK_CELLS / self.columns.len()).clamp(64, 1 << 13) as u64;
+        let mut next = start;
+        Ok(Box::new(move || {
+            let rows = next..if end - next < 2 * block_rows { end } else { next + block_rows };
+            next = rows.end;
+            let position = Position {
+                is_first: rows.start == start,
+                is_last: rows.end == end,
+                share_read: Some((next - start) as f64 / (end - start) as f64),
+                bytes_read: self.file_size,
+            };
+            Ok(Chunk::new(position, move || Ok(self.block(rows))))
+        }))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.note.iter().cloned().collect()
+    }
+}
+
+fn malformed(error: impl ToString) -> Problem {
+    Problem::malformed("xlsx", error)
+}
+
+fn spell(value: &DataRef, text: &mut String) -> fmt::Result {
+    match value {
+        DataRef::Int(value) => write!(text, "{value}"),
+        DataRef::Float(value) if *value == *value as i64 as f64 => {
+            write!(text, "{}", *value as i64)
+        }
+        DataRef::Float(value) => text.write_str(zmij::Buffer::new().format(*value)),
+        DataRef::SharedString(value) => text.write_str(value),
+        DataRef::String(value) | DataRef::DateTimeIso(value) | DataRef::DurationIso(value) => {
+            text.write_str(value)
+        }
+        DataRef::Bool(value) => text.write_str(if *value { "TRUE" } else { "FALSE" }),
+        DataRef::DateTime(value) => spell_date(value, text),
+        DataRef::Error(error) => write!(text, "{error}"),
+        DataRef::Empty => Ok(()),
+    }
+}
+
+fn spell_date(value: &ExcelDateTime, text: &mut String) -> fmt::Result {
+    /// Excel's number for 10000-01-01.
+    const END: f64 = 2_958_466.0;
+    let days = value.as_f64();
+    if !(0.0..END).contains(&days) {
+        return write!(text, "{days}");
+    }
+    if value.is_duration() || days < 1.0 {
+        let seconds = (days * 86_400.0).round() as u64;
+        return write!(text, "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    let (year, month, day, hour, minute, second, millisecond) = value.to_ymd_hms_milli();
+    write!(text, "{year:04}-{month:02}-{day:02}")?;
+    if days.fract() != 0.0 {
+        write!(text, " {hour:02}:{minute:02}:{second:02}")?;
+    }
+    if millisecond > 0 { write!(text, ".{millisecond:03}") } else { Ok(()) }
+}

@@ -1,0 +1,34 @@
+//! Input past a stated limit.
+
+use std::io::Read;
+
+use table_io::{Columns, Problem, limits};
+
+use crate::*;
+
+#[test]
+fn a_row_without_end_is_refused() {
+    for start in ["x,y\n1,a\n2,\"", "[{\"x\": \""] {
+        let input = Input::stream("t", start.as_bytes().chain(std::io::repeat(b'a')));
+        let error = Reader::new(&input, &ReadOptions::default()).table().unwrap_err();
+        assert!(matches!(error.problem(), Problem::RowTooLong), "{error}");
+    }
+}
+
+#[test]
+fn columns_classes_and_nesting() {
+    assert_says(outcome("a,".repeat(limits::COLUMNS + 5) + "\n"), &["100000 columns"]);
+    assert_says(outcome("[".repeat(1000)), &["nested"]);
+    let text = file("x,y", limits::CLASSES + 1, |i| format!("1,c{i}"));
+    assert_says(
+        train(text, &options(|o| o.categorical = Columns::All)).unwrap_err(),
+        &["10000 classes"],
+    );
+}
+
+#[test]
+fn a_file_that_unpacks_too_far_is_refused() {
+    let row = format!("1,{}\n", "a".repeat(1021));
+    let member = formats::gzip(row.repeat(1 << 10).as_bytes());
+    assert_says(outcome([formats::gzip(b"x,y\n"), member.repeat(300)].concat()), &["unpacks"]);
+}

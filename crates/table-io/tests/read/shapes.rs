@@ -1,0 +1,106 @@
+//! Separators, headers, and the rows around the data.
+
+use crate::*;
+
+const CLEAN: &str = "x,kind,y\n1.5,a,p\n2,b,q\n4,a,p\n";
+const TABLE: &str = "x: 1.5 2 4 | kind: 'a' 'b' 'a' | y: 'p' 'q' 'p'";
+
+#[test]
+fn resavings_give_the_clean_table() {
+    let resavings = [
+        CLEAN.trim_end().to_owned(),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replacen('\n', "\r\n", 2),
+        CLEAN.replace('\n', "\n\n  \n"),
+        CLEAN.replace('\n', ",\n"),
+        CLEAN.replace("p\n", "p,\n"),
+        CLEAN.replace(',', " , "),
+        CLEAN.replace(",a", ", \"a\" "),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "|"),
+        CLEAN.replace(',', ";").replace('.', ","),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        format!("\u{feff}{CLEAN},,\n,,\n"),
+        format!("Sales\n\n{CLEAN}"),
+        format!("Sales,,\n,,\n{CLEAN}"),
+        format!("Made,2024-01-31\nBy,hand\n{CLEAN}"),
+        format!("Made,2024-01-31\nBy,hand\nFor,fun\nRows,3\nUnit,m\n\n{CLEAN}"),
+        format!("Size,Labels,\n{CLEAN}"),
+        CLEAN.replace("y\n", "y\ncm,,\n"),
+        format!("{CLEAN}7.5,Total,\n"),
+    ];
+    for text in resavings {
+        assert_eq!(outcome(&text), TABLE, "{text:?}");
+    }
+    assert_eq!(notes(CLEAN), "");
+}
+
+#[test]
+fn skipped_rows_are_noted_and_can_be_kept() {
+    assert_says(notes(format!("Sales\n\n{CLEAN}")), &["2 rows", "--skip-rows"]);
+    let totals = format!("{CLEAN}7.5,Total,\n");
+    assert_says(notes(&totals), &["row 5", "--all-rows"]);
+    assert_says(outcome_with(&totals, &options(|o| o.all_rows = true)), &["'Total'"]);
+    let titled = format!("\"open\nx,y,z\n{CLEAN}");
+    assert_eq!(outcome_with(titled, &options(|o| o.skip_rows = Some(2))), TABLE);
+}
+
+#[test]
+fn a_category_named_total_is_data() {
+    assert_eq!(outcome("k,x\ntotal,1\npart,2\ntotal,3\n"), "k: 'total' 'part' 'total' | x: 1 2 3");
+}
+
+#[test]
+fn quotes() {
+    let text = "a,b\n\"x,\"\"y\"\"\r\nz\",5\" pipe\n\"Big\" Jim,\"\"\n";
+    assert_eq!(outcome(text), "a: 'x,\"y\"\nz' '\"Big\" Jim' | b: '5\" pipe' _");
+}
+
+#[test]
+fn a_first_row_like_the_others_is_data() {
+    assert_eq!(outcome("5,a\n7,b\n9,a\n"), "column_1: 5 7 9 | column_2: 'a' 'b' 'a'");
+    assert_eq!(outcome("a,p\na,q\nb,p\n"), "column_1: 'a' 'a' 'b' | column_2: 'p' 'q' 'p'");
+    assert_eq!(outcome("1,5;7\n2,5;9\n"), "column_1: 1.5 2.5 | column_2: 7 9");
+    assert_says(notes("5,a\n7,b\n9,a\n"), &["--header"]);
+}
+
+#[test]
+fn a_first_row_that_could_be_either_is_asked_about() {
+    for text in ["0,1,2\n5,7,3\n4,4,9\n", "land,2019,2020\nfr,5,7\nde,4,4\n"] {
+        assert_says(outcome(text), &["line 1", "--header yes"]);
+    }
+    let header = |answer| outcome_with("0,1\n5,7\n", &options(|o| o.header = Some(answer)));
+    assert_eq!(header(true), "0: 5 | 1: 7");
+    assert_eq!(header(false), "column_1: 0 5 | column_2: 1 7");
+}
+
+#[test]
+fn one_column() {
+    assert_eq!(outcome("x\n1,5\n2,25\n"), "x: 1.5 2.25");
+    assert_eq!(outcome("x\n\na\nb\n"), "x: 'a' 'b'");
+}
+
+#[test]
+fn row_names() {
+    for header in [",x,y", "x,y"] {
+        let text = file(header, 12, |i| format!("r{i},{},{}", i * i, ["a", "b"][i % 2]));
+        let (table, summary) = train(text, &ReadOptions::default()).unwrap();
+        assert_eq!(summary.left_out, [("column_1".into(), table_io::LeftOut::RowNames)]);
+        assert_says(show(&table), &["x: 0 1 4 9"]);
+    }
+}
+
+#[test]
+fn broken_files_name_the_place() {
+    assert_says(outcome(format!("{CLEAN}1,a\n")), &["t, line 5", "2 cells", "3 columns"]);
+    assert_says(outcome(format!("{CLEAN}1,\"a\nb\",p\n1,a,p,z\n")), &["line 7", "4 cells"]);
+    assert_says(outcome("a,b,c\n1,2\n3,4\n"), &["line 2", "2 cells"]);
+    assert_says(outcome("a,b\n1,2,3,4\n3,4,5,6\n"), &["line 2", "4 cells"]);
+    assert_says(outcome("a,b\n1,2,3\n"), &["line 2", "3 cells"]);
+    assert_says(outcome(format!("{CLEAN}1,\"a,p\n2,b,q\n")), &["line 5", "never closed"]);
+    assert_says(outcome(format!("{CLEAN}1,\"a,p\n2,5\" b,q\n")), &["line 5", "never closed"]);
+    assert_says(outcome("a,b,a\n1,2,3\n"), &["line 1", "columns 1 and 3", "\"a\""]);
+    assert_says(outcome(" \n"), &["empty"]);
+    assert_says(outcome("a,b\n"), &["no rows"]);
+}

@@ -1,0 +1,60 @@
+"""Writes one made-up table with several programs: pip install openpyxl polars pyarrow."""
+
+import csv
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl  # type: ignore[import-untyped]
+import polars
+import pyarrow  # type: ignore[import-untyped]
+import pyarrow.parquet  # type: ignore[import-untyped]
+
+HERE = Path(__file__).parent
+SEEN = ["2024-01-31T10:20:30.250", "1999-12-31T23:59:59", "2024-02-29T00:00:00"]
+TABLE = pyarrow.table(
+    {
+        "count": pyarrow.array([3, None, -7], pyarrow.int64()),
+        "large": pyarrow.array([4_000_000_000, 0, 1], pyarrow.uint32()),
+        "share": pyarrow.array([0.1, 1.234, None], pyarrow.float32()),
+        "mass": [None, 1e-9, 2.5],
+        "price": pyarrow.array([Decimal("12.50"), Decimal("-0.05"), None]),
+        "day": [date(2024, 1, 31), None, date(1969, 12, 31)],
+        "seen": [datetime.fromisoformat(text) for text in SEEN],
+        "zip": ["00501", "90210", None],
+        "colour": pyarrow.array(["é", None, "红"]).dictionary_encode(),
+    }
+)
+
+
+def write_parquet() -> None:
+    polars.DataFrame(TABLE).write_parquet(HERE / "polars.parquet")
+    pyarrow.parquet.write_table(TABLE, HERE / "pyarrow.parquet", row_group_size=2)
+    pyarrow.parquet.write_table(
+        TABLE,
+        HERE / "int96.parquet",
+        compression="gzip",
+        data_page_version="2.0",
+        use_deprecated_int96_timestamps=True,
+    )
+
+
+def write_rows() -> None:
+    shares = pyarrow.array([0.1, 1.234, None])
+    records = TABLE.set_column(2, "share", shares).to_pylist()
+    rows = [TABLE.column_names, *(list(record.values()) for record in records)]
+    with open(HERE / "twin.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+    book = openpyxl.Workbook()
+    book.active.title = "Data"
+    for row in rows:
+        book.active.append(row)
+    titled = book.create_sheet("Titled")
+    for row in [["Report"], [], ["x", "y"], [1.234, "a"], [], [2, "b"]]:
+        titled.append([None, *row])
+    book.save(HERE / "openpyxl.xlsx")
+
+
+write_parquet()
+write_rows()
