@@ -1,0 +1,40 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use model_io::Model;
+use pipeline::Job;
+use report::{json, text};
+use table_io::Input;
+
+use crate::console::Console;
+use crate::flags::{Printing, Reading, Roles};
+
+/// Measure a model on labelled rows
+///
+/// Gives accuracy, balanced accuracy, kappa, log loss, ROC AUC, each class's precision, recall and
+/// F1, and the confusion matrix. Use rows that the model did not learn from.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bayleaf evaluate model.json new-loans.csv")]
+pub(super) struct Args {
+    /// A saved model
+    model: PathBuf,
+    /// A table with the model's columns and the true labels, or - for standard input
+    data: PathBuf,
+    #[command(flatten)]
+    roles: Roles,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub(super) fn run(self, printing: &Printing) -> Result<()> {
+        let model = Model::load(&self.model)?;
+        let (input, options) = (Input::path(self.data), self.roles.options(&self.reading));
+        let found = Job::new(&input, &options).heard_by(&Console::new(false)).evaluate(&model)?;
+        let target = options.target.as_ref().unwrap_or(&model.schema().target().name);
+        printing.print(
+            || json::evaluation(&found, target),
+            |style| text::evaluation(&found, target, style),
+        )
+    }
+}

@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::train::print_saved;
+use crate::flags::Printing;
+use crate::output::Destination;
+
+/// Join Bayes models trained on parts of a table into the model of the whole
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bayleaf merge january.json february.json -o both.json")]
+pub(super) struct Args {
+    /// The parts, which may have met different classes and categories
+    #[arg(value_name = "MODEL", required = true)]
+    parts: Vec<PathBuf>,
+    /// The merged model; it may replace one of the parts
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub(super) fn run(self, printing: &Printing) -> Result<()> {
+        let model = pipeline::merge(&self.parts)?.into();
+        let destination = Destination::new(Some(&self.output), &[])?;
+        destination.save(&model)?;
+        destination.path().map_or(Ok(()), |path| print_saved(&model, path, printing))
+    }
+}

@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use model_io::Model;
+use pipeline::{Columns, Job};
+use table_io::OutputFormat;
+
+use crate::console::Console;
+use crate::flags::{NewRows, Printing};
+use crate::output::Destination;
+
+/// Give each row its class
+///
+/// The output has one line for each data row, in order: the kept columns, then `prediction`, then
+/// with --proba a column `p_CLASS` for each class. It is CSV, or JSON Lines with --json.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bayleaf predict model.json new-loans.csv --keep loan --proba -o scores.csv
+  bayleaf predict people.json --row height=6 --row weight=130 --row foot=8")]
+pub(super) struct Args {
+    /// A saved model
+    model: PathBuf,
+    /// Add each class's probability
+    #[arg(long)]
+    proba: bool,
+    /// Columns to copy to the output, such as ids
+    #[arg(long, value_name = "COLS", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Write to a file: CSV, or by its name .jsonl or .parquet
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Put no apostrophe before cells that a spreadsheet would run as formulas
+    #[arg(long)]
+    raw: bool,
+    #[command(flatten)]
+    rows: NewRows,
+}
+
+impl Args {
+    pub(super) fn run(self, printing: &Printing) -> Result<()> {
+        let inputs: Vec<_> = self.rows.path().into_iter().chain([self.model.as_path()]).collect();
+        let destination = Destination::new(self.output.as_deref(), &inputs)?;
+        let format = match OutputFormat::for_path(destination.path(), self.raw) {
+            OutputFormat::Csv | OutputFormat::RawCsv if printing.json => OutputFormat::JsonLines,
+            by_name => by_name,
+        };
+        let model = Model::load(&self.model)?;
+        let (input, options) = self.rows.resolve();
+        let console = Console::new(destination.path().is_none());
+        let job = Job::new(&input, &options).heard_by(&console);
+        let columns = Columns { keep: self.keep, probabilities: self.proba };
+        destination.write_with(|out| Ok(job.predict(&model, &columns, format, out)?))
+    }
+}

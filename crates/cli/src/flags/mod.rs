@@ -1,0 +1,9 @@
+//! Flags that several commands share, and the library options that they resolve into.
+
+mod input;
+mod learning;
+mod printing;
+
+pub(crate) use input::{NewRows, Reading, Roles, TrainingData};
+pub(crate) use learning::{Algo, Folding, Learning, Variance};
+pub(crate) use printing::Printing;

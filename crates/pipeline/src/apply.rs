@@ -1,0 +1,100 @@
+//! Streaming a file through a trained model.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use eval::{Evaluation, Evaluator};
+use model_io::Model;
+use table::{Classifier, Table};
+use table_io::{Batch, OutputFormat, PredictionEncoder, Request};
+
+use crate::{Error, Job};
+
+/// What a file of predictions holds beside each row's class.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Columns {
+    /// Columns of the input to carry through, as they were written.
+    pub keep: Vec<String>,
+    /// Whether to add each class's probability.
+    pub probabilities: bool,
+}
+
+impl Job<'_> {
+    /// Writes one prediction for each data row, in order.
+    pub fn predict(
+        &self,
+        model: &Model,
+        columns: &Columns,
+        format: OutputFormat,
+        out: impl Write + Send,
+    ) -> Result<(), Error> {
+        let Columns { keep, probabilities } = columns;
+        let encoder =
+            PredictionEncoder::new(format, keep, model.schema().classes(), *probabilities)?;
+        let mut writer = encoder.writer(out).map_err(Error::Write)?;
+        let unanswered = AtomicUsize::new(0);
+        let encode = |batch: Batch| {
+            let answers = model.classify(&batch.table, *probabilities)?;
+            let empty = (0..answers.rows()).filter(|&row| answers.class(row).is_none());
+            unanswered.fetch_add(empty.count(), Ordering::Relaxed);
+            Ok(encoder.encode(&batch.kept, &answers))
+        };
+        let request = Request { keep, ..features_of(model) };
+        self.stream(request, encode, |rows| writer.write(rows).map_err(Error::Write))?;
+        writer.finish().map_err(Error::Write)?;
+        if let rows @ 1.. = unanswered.into_inner() {
+            self.note(&format!(
+                "rows left empty, as the imported tree has no branch for them: {rows}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Hands `visit` the rows in order, batch by batch, with the columns that the model uses.
+    pub fn for_each_batch<E: From<table_io::Error> + Send>(
+        &self,
+        model: &Model,
+        mut visit: impl FnMut(&Table) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        self.stream(features_of(model), |batch| Ok(batch.table), |table| visit(&table))
+    }
+
+    /// Measures a model on labelled rows.
+    pub fn evaluate(&self, model: &Model) -> Result<Evaluation, Error> {
+        let mut evaluator = Evaluator::new(model.schema().classes());
+        let mut unlabelled = 0;
+        let answer = |Batch { mut table, weights, .. }| {
+            let labels = table.remove(&model.schema().target().name)?;
+            Ok((model.classify(&table, model.has_probabilities())?, labels, weights))
+        };
+        let request = Request { with_labels: true, ..features_of(model) };
+        self.stream(request, answer, |(answers, labels, weights)| {
+            let labels = labels.as_categories().expect("a target is read as categories");
+            unlabelled += labels.codes().iter().filter(|&&code| code == table::MISSING).count();
+            evaluator.add(&answers, labels, weights.as_deref()).map_err(Error::from)
+        })?;
+        if unlabelled > 0 {
+            self.note(&format!("rows left out for having no label: {unlabelled}"));
+        }
+        Ok(evaluator.finish()?)
+    }
+
+    fn stream<P: Send, E: From<table_io::Error> + Send>(
+        &self,
+        request: Request,
+        map: impl Fn(Batch) -> Result<P, E> + Sync,
+        sink: impl FnMut(P) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        self.notes(&self.read(|reader| reader.by_schema(request, map, sink))?);
+        Ok(())
+    }
+}
+
+fn features_of(model: &Model) -> Request<'_> {
+    Request {
+        schema: model.schema(),
+        features: model.used_features(),
+        with_labels: false,
+        keep: &[],
+    }
+}

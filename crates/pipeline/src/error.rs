@@ -1,0 +1,33 @@
+use std::io;
+use std::path::PathBuf;
+
+/// Why a job failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Read(#[from] table_io::Error),
+    #[error(transparent)]
+    Table(#[from] table::Error),
+    #[error(transparent)]
+    Tree(#[from] id3::Error),
+    #[error(transparent)]
+    Bayes(#[from] gnb::Error),
+    #[error(transparent)]
+    Evaluation(#[from] eval::Error),
+    #[error(transparent)]
+    Model(#[from] model_io::Error),
+    #[error("cannot write the output")]
+    Write(#[source] io::Error),
+    #[error("there is no model to merge")]
+    NothingToMerge,
+    #[error("{} is a tree, and only Bayes models merge; train the parts with --algo gnb", .0.display())]
+    MergesTree(PathBuf),
+    #[error(
+        "cannot merge {}: {cause}; train all parts with the same flags, and with --categorical, \
+         --numeric or --ignore for any column that they read differently",
+        path.display()
+    )]
+    Merge { path: PathBuf, cause: gnb::Error },
+}

@@ -1,0 +1,60 @@
+//! An input, and who hears of the work on it.
+
+use table_io::{Input, ReadOptions, Reader};
+
+/// A long step of a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Reading the input, with any work that streams.
+    Reading,
+    /// Growing a tree.
+    Growing,
+    /// Training and testing on folds.
+    Comparing,
+}
+
+/// Hears what a job has to say beside its result. Any thread may call it.
+pub trait Listener: Sync {
+    /// A guess that changes the result, or something else that the user should know.
+    fn note(&self, text: &str);
+
+    /// How much of a stage is done, from 0 to 1.
+    fn progress(&self, stage: Stage, share: f64);
+}
+
+/// A table to work on.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub(crate) input: &'a Input,
+    pub(crate) options: &'a ReadOptions,
+    listener: Option<&'a dyn Listener>,
+}
+
+impl<'a> Job<'a> {
+    /// Reads nothing yet.
+    pub fn new(input: &'a Input, options: &'a ReadOptions) -> Self {
+        Self { input, options, listener: None }
+    }
+
+    /// Sends notes and progress to a listener.
+    #[must_use]
+    pub fn heard_by(self, listener: &'a dyn Listener) -> Self {
+        Self { listener: Some(listener), ..self }
+    }
+
+    pub(crate) fn note(&self, text: &str) {
+        self.listener.inspect(|listener| listener.note(text));
+    }
+
+    pub(crate) fn notes(&self, notes: &[String]) {
+        notes.iter().for_each(|text| self.note(text));
+    }
+
+    pub(crate) fn progress(&self, stage: Stage) -> impl Fn(f64) + Sync {
+        move |share| _ = self.listener.inspect(|listener| listener.progress(stage, share))
+    }
+
+    pub(crate) fn read<T>(&self, read: impl FnOnce(Reader) -> T) -> T {
+        read(Reader::new(self.input, self.options).progress(&self.progress(Stage::Reading)))
+    }
+}

@@ -1,0 +1,65 @@
+//! From a file to a model.
+
+use model_io::Model;
+use table::{Dataset, Schema, Table};
+
+use crate::{Error, Job, Stage};
+
+/// An algorithm with its settings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Learner {
+    /// A decision tree, which holds the table in memory.
+    Tree(id3::Options),
+    /// Naive Bayes, which streams it.
+    Bayes(gnb::Options),
+}
+
+impl Job<'_> {
+    /// Learns to predict the target from the other columns.
+    pub fn train(&self, learner: &Learner) -> Result<Model, Error> {
+        match learner {
+            Learner::Tree(options) => {
+                Ok(options.fit_dataset(&self.dataset()?, &self.progress(Stage::Growing))?.into())
+            }
+            Learner::Bayes(options) => self.stream_bayes(options).map(Model::from),
+        }
+    }
+
+    pub(crate) fn dataset(&self) -> Result<Dataset, Error> {
+        let (table, summary) = self.read(|reader| reader.training_table())?;
+        self.notes(&summary.notes);
+        let data = labelled(table, &summary.target, summary.weight.as_deref())?;
+        self.note_if_trivial(data.schema());
+        Ok(data)
+    }
+
+    fn stream_bayes(&self, options: &gnb::Options) -> Result<gnb::Model, Error> {
+        let (trainer, summary) = self.read(|reader| {
+            reader.fold(
+                || gnb::Trainer::new(options.clone()),
+                |table, target, weight| Ok(options.batch(&labelled(table, target, weight)?)),
+                |trainer, batch| trainer.add(batch).map_err(Error::from),
+            )
+        })?;
+        self.notes(&summary.notes);
+        let model = trainer.finish()?;
+        self.note_if_trivial(model.schema());
+        Ok(model)
+    }
+
+    fn note_if_trivial(&self, schema: &Schema) {
+        if let [class] = schema.classes() {
+            let target = &schema.target().name;
+            self.note(&format!(
+                "{target:?} has only one class, {class:?}, so every prediction is that"
+            ));
+        }
+    }
+}
+
+pub(crate) fn labelled(table: Table, target: &str, weight: Option<&str>) -> Result<Dataset, Error> {
+    Ok(match weight {
+        Some(weight) => Dataset::weighted(table, target, weight)?,
+        None => Dataset::new(table, target)?,
+    })
+}
