@@ -1,5 +1,6 @@
 //! The workspace's chores: `cargo xtask --help`.
 
+mod bench;
 mod fixtures;
 mod tools;
 
@@ -13,6 +14,10 @@ use xshell::Shell;
 enum Task {
     /// Write the example tables
     Fixtures(fixtures::Args),
+    /// Run the benchmarks
+    Bench(bench::Args),
+    #[command(hide = true)]
+    Time(bench::in_memory::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -20,5 +25,7 @@ fn main() -> anyhow::Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
     match Task::parse() {
         Task::Fixtures(args) => fixtures::run(&shell, &args),
+        Task::Bench(args) => bench::run(&shell, &args),
+        Task::Time(args) => bench::in_memory::run(args),
     }
 }

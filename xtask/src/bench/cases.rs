@@ -1,0 +1,194 @@
+//! What is timed beside which peers.
+
+use super::in_memory::Work;
+use super::synthetic::{Cells, Shape};
+
+pub(super) const MILLION: Shape = Shape::of(1_000_000, Cells::Normal);
+
+pub(super) struct Case {
+    pub(super) name: String,
+    pub(super) shape: Shape,
+    pub(super) extension: &'static str,
+    pub(super) job: Job,
+    pub(super) peers: Vec<Peer>,
+    /// The least ratio to the fastest peer that bayleaf aims for.
+    pub(super) target: Option<f64>,
+}
+
+/// bayleaf's side of a case.
+#[derive(Clone, Copy)]
+pub(super) enum Job {
+    InMemory(Work),
+    SaveTree,
+    SaveBayes,
+    Describe,
+    Predict,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Peer {
+    pub(super) name: &'static str,
+    /// A job of `peers.py`, or of the linfa or C5.0 peer.
+    pub(super) job: &'static str,
+    pub(super) check: Check,
+    pub(super) is_slow: bool,
+}
+
+/// How bayleaf's result must compare with the peer's.
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    /// The same computation: equal to this relative error.
+    Within(f64),
+    /// Another algorithm: at most this much less accurate on the training rows.
+    NoWorseBy(f64),
+}
+
+impl Check {
+    pub(super) fn passes(self, ours: f64, theirs: f64) -> bool {
+        match self {
+            Self::Within(error) => (ours - theirs).abs() <= error * theirs.abs(),
+            Self::NoWorseBy(margin) => ours >= theirs - margin,
+        }
+    }
+}
+
+const fn peer(name: &'static str, job: &'static str, check: Check) -> Peer {
+    Peer { name, job, check, is_slow: false }
+}
+
+const fn slow(peer: Peer) -> Peer {
+    Peer { is_slow: true, ..peer }
+}
+
+const EQUAL: Check = Check::Within(1e-9);
+/// Peers round inputs to 32 bits, place cuts elsewhere in their gaps, or divide variances by n.
+const CLOSE: Check = Check::Within(2e-3);
+const LIGHTGBM: Peer = peer("LightGBM", "lightgbm-tree", Check::NoWorseBy(0.03));
+const POLARS_STREAMING: Peer = peer("Polars", "polars-streamed-moments", EQUAL);
+
+fn case(name: &str, shape: Shape, job: Job, peers: &[Peer]) -> Case {
+    Case { name: name.into(), shape, extension: "csv", job, peers: peers.into(), target: None }
+}
+
+pub(super) fn headline() -> Vec<Case> {
+    use Job::InMemory;
+    let on = |shape, name, job, peers: &[Peer], target| Case {
+        target: Some(target),
+        ..case(name, shape, job, peers)
+    };
+    let million = |name, job, peers: &[Peer], target| on(MILLION, name, job, peers, target);
+    let predictors =
+        |sklearn, linfa| [peer("scikit-learn", sklearn, CLOSE), peer("linfa", linfa, CLOSE)];
+    let sklearn = |job| slow(peer("scikit-learn", job, CLOSE));
+    let bayes_fits =
+        [peer("Polars", "polars-moments", EQUAL), peer("scikit-learn", "sklearn-bayes", EQUAL)];
+    let tree_from_csv = Peer { name: "Polars + LightGBM", job: "lightgbm-from-csv", ..LIGHTGBM };
+    // C5.0 keeps many more leaves, and so fits its training rows more closely.
+    let c50 = slow(peer("C5.0", "tree", Check::NoWorseBy(0.1)));
+    let categories = Shape { cells: Cells::Categories, ..MILLION };
+    vec![
+        million(
+            "exact tree, depth 10",
+            InMemory(Work::Tree),
+            &[LIGHTGBM, sklearn("sklearn-tree")],
+            4.0,
+        ),
+        million(
+            "exact tree, fully grown",
+            InMemory(Work::FullTree),
+            &[sklearn("sklearn-full-tree")],
+            50.0,
+        ),
+        on(
+            categories,
+            "default tree on category columns, depth 10",
+            InMemory(Work::PrunedToDepth),
+            &[LIGHTGBM],
+            4.0,
+        ),
+        on(
+            Shape { rows: 200_000, ..MILLION },
+            "default tree, 200,000 rows",
+            InMemory(Work::Pruned),
+            &[c50],
+            20.0,
+        ),
+        million(
+            "tree prediction",
+            InMemory(Work::TreePredict),
+            &predictors("sklearn-tree-predict", "tree-predict"),
+            3.0,
+        ),
+        million("Bayes fit", InMemory(Work::Bayes), &bayes_fits, 8.0),
+        million(
+            "Bayes prediction",
+            InMemory(Work::BayesPredict),
+            &predictors("sklearn-bayes-predict", "bayes-predict"),
+            15.0,
+        ),
+        million(
+            "mean, variance, median and mode",
+            InMemory(Work::Statistics),
+            &[peer("Polars", "polars-statistics", EQUAL)],
+            3.0,
+        ),
+        million("CSV to saved tree, depth 10", Job::SaveTree, &[tree_from_csv], 3.0),
+        million(
+            "CSV to saved Bayes model",
+            Job::SaveBayes,
+            &[POLARS_STREAMING, peer("DuckDB", "duckdb-moments", EQUAL)],
+            1.5,
+        ),
+        million(
+            "CSV to `describe`",
+            Job::Describe,
+            &[peer("Polars", "polars-describe", EQUAL)],
+            2.5,
+        ),
+        million(
+            "CSV to predictions as CSV",
+            Job::Predict,
+            &[peer("Polars + scikit-learn", "sklearn-csv-to-csv", CLOSE)],
+            2.0,
+        ),
+    ]
+}
+
+pub(super) fn shapes() -> Vec<Case> {
+    let with = |cells| Shape::of(300_000, cells);
+    let shapes = [
+        ("150 rows", Shape::of(150, Cells::Normal)),
+        ("10 million rows", Shape::of(10_000_000, Cells::Normal)),
+        ("5,000 columns, 2,000 rows", Shape { columns: 5000, ..Shape::of(2000, Cells::Normal) }),
+        ("100 classes", Shape { classes: 100, ..with(Cells::Normal) }),
+        ("skewed", with(Cells::Skewed)),
+        ("tied", with(Cells::Tied)),
+        ("sorted", with(Cells::Sorted)),
+        ("30% missing", with(Cells::Missing)),
+        ("a category of 10,000 values", with(Cells::ManyValues)),
+        ("fractional weights", with(Cells::Weighted)),
+        ("quoted categories", with(Cells::Quoted)),
+    ];
+    let mut cases = Vec::new();
+    let jobs = [
+        ("exact tree", Job::InMemory(Work::Tree), LIGHTGBM),
+        ("CSV to Bayes", Job::SaveBayes, POLARS_STREAMING),
+    ];
+    for (work, job, peer) in jobs {
+        for (name, shape) in shapes {
+            let peer = Peer { is_slow: shape.rows > MILLION.rows, ..peer };
+            cases.push(case(&format!("{work}: {name}"), shape, job, &[peer]));
+        }
+    }
+    let parquet =
+        case("Parquet to Bayes: a million rows", MILLION, Job::SaveBayes, &[POLARS_STREAMING]);
+    let one_row = [peer("scikit-learn", "sklearn-one-row", EQUAL)];
+    let one_row = case(
+        "tree prediction: one row",
+        Shape::of(20_000, Cells::Normal),
+        Job::InMemory(Work::OneRow),
+        &one_row,
+    );
+    cases.extend([Case { extension: "parquet", ..parquet }, one_row]);
+    cases
+}
