@@ -21,9 +21,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// The engine would take two names for one.
-    #[error(
-        "{engine} cannot tell the column {first:?} from {second:?}; rename one and train again"
-    )]
+    #[error("{engine} cannot tell the column {first:?} from {second:?}")]
     SameName {
         /// The engine's name.
         engine: &'static str,

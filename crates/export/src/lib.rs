@@ -14,15 +14,18 @@
 mod error;
 mod lines;
 mod nested;
+mod onnx;
 pub mod phrase;
 mod plan;
 mod script;
+mod sql;
 
 use model_io::Model;
 
 pub use error::Error;
 use plan::Plan;
 use script::Language;
+pub use sql::{Dialect, Sql};
 
 /// What to turn a model into.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +36,10 @@ pub enum Format {
     Python,
     /// The ES module that [`javascript`] gives.
     JavaScript,
+    /// A query that adds the answers to a table.
+    Sql(Sql),
+    /// An ONNX graph with one input for each column.
+    Onnx,
 }
 
 impl Format {
@@ -42,6 +49,8 @@ impl Format {
             Self::Nested => nested::print(model)?.into(),
             Self::Python => script::print(&Plan::new(model), Language::Python).into(),
             Self::JavaScript => javascript(model).into(),
+            Self::Sql(sql) => sql.print(&Plan::new(model))?.into(),
+            Self::Onnx => onnx::encode(&Plan::new(model))?,
         })
     }
 }

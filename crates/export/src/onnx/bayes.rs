@@ -1,0 +1,58 @@
+//! Naive Bayes as a matrix of scores, rows by classes, to which each column adds in turn.
+
+use gnb::{MAX_DISTANCE, Normal};
+
+use super::Answers;
+use super::builder::Builder;
+use super::proto::Attribute;
+use crate::plan::{Scores, Term};
+
+pub(super) fn answers(graph: &mut Builder, model: &Scores, zeros: &str) -> Answers {
+    let classes = model.log_priors.len();
+    let log_priors = graph.doubles("log_priors", &[1, classes], model.log_priors.to_vec());
+    let mut scores = graph.op("Gather", &[&log_priors, zeros]);
+    for (field, term) in &model.terms {
+        let added = match term {
+            Term::Normal(densities) => log_densities(graph, &field.name, densities),
+            Term::Lookup(shares) => {
+                let skipped = shares.len() as i64;
+                let codes = graph.codes(field, skipped, skipped);
+                let rows = [shares.concat(), vec![0.0; classes]].concat();
+                let rows = graph.doubles("log_shares", &[shares.len() + 1, classes], rows);
+                graph.op("Gather", &[&rows, &codes])
+            }
+        };
+        scores = graph.op("Add", &[&scores, &added]);
+    }
+
+    let across = vec![Attribute::int("axis", 1), Attribute::int("keepdims", 0)];
+    let class = graph.op_with("ArgMax", &[&scores], across);
+    let top = graph.op_with("ReduceMax", &[&scores], vec![Attribute::ints("axes", vec![1])]);
+    let gaps = graph.op("Sub", &[&scores, &top]);
+    let temperature = graph.doubles("temperature", &[], vec![model.temperature]);
+    let exponents = graph.op("Div", &[&gaps, &temperature]);
+    Answers { class, probabilities: Some(graph.op("Softmax", &[&exponents])) }
+}
+
+/// [`Normal::log_density`] of each row in each class, or zero for a missing value.
+fn log_densities(graph: &mut Builder, column: &str, densities: &[Normal]) -> String {
+    let mut per_class = |hint, get: fn(&Normal) -> f64| {
+        graph.doubles(hint, &[densities.len()], densities.iter().map(get).collect())
+    };
+    let means = per_class("means", |normal| normal.mean);
+    let scales = per_class("inverse_sds", |normal| normal.inverse_sd);
+    let peaks = per_class("log_peaks", |normal| normal.log_peak);
+    let [zero, half, cap] =
+        [0.0, 0.5, MAX_DISTANCE].map(|it| graph.doubles("number", &[], vec![it]));
+
+    let values = graph.upright(column);
+    let offset = graph.op("Sub", &[&values, &means]);
+    let distance = graph.op("Mul", &[&offset, &scales]);
+    let distance = graph.op("Abs", &[&distance]);
+    let distance = graph.op("Min", &[&distance, &cap]);
+    let halved = graph.op("Mul", &[&half, &distance]);
+    let penalty = graph.op("Mul", &[&halved, &distance]);
+    let density = graph.op("Sub", &[&peaks, &penalty]);
+    let is_missing = graph.op("IsNaN", &[&values]);
+    graph.op("Where", &[&is_missing, &zero, &density])
+}

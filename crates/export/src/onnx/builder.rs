@@ -1,0 +1,150 @@
+//! Adding nodes and constants to a graph.
+
+use std::collections::HashSet;
+
+use table::{Field, Kind};
+
+use super::proto::{Attribute, BOOL, DOUBLE, Graph, INT64, Node, STRING, Tensor, ValueInfo};
+
+pub(super) const ML_DOMAIN: &str = "ai.onnx.ml";
+
+/// A graph being built. Each method gives the name of the value that it adds.
+pub(super) struct Builder<'a> {
+    pub(super) graph: Graph,
+    /// The inputs' names, which nothing else may take.
+    columns: HashSet<&'a str>,
+    values: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(columns: &'a [Field]) -> Self {
+        let input = |field: &Field| {
+            let element = if matches!(field.kind, Kind::Category(_)) { STRING } else { DOUBLE };
+            ValueInfo::new(&field.name, element, &[None])
+        };
+        let input = columns.iter().map(input).collect();
+        let graph = Graph { name: "bayleaf".into(), input, ..Graph::default() };
+        Self {
+            graph,
+            columns: columns.iter().map(|field| field.name.as_str()).collect(),
+            values: 0,
+        }
+    }
+
+    fn unlike_columns(&self, mut name: String) -> String {
+        while self.columns.contains(name.as_str()) {
+            name.push('_');
+        }
+        name
+    }
+
+    fn fresh(&mut self, hint: &str) -> String {
+        self.values += 1;
+        self.unlike_columns(format!("{hint}_{}", self.values))
+    }
+
+    pub(super) fn op(&mut self, operator: &str, inputs: &[&str]) -> String {
+        self.op_with(operator, inputs, Vec::new())
+    }
+
+    pub(super) fn op_with(
+        &mut self,
+        operator: &str,
+        inputs: &[&str],
+        attribute: Vec<Attribute>,
+    ) -> String {
+        let output = self.fresh(operator);
+        self.graph.node.push(Node {
+            input: inputs.iter().map(|&name| name.into()).collect(),
+            output: vec![output.clone()],
+            op_type: operator.into(),
+            attribute,
+            domain: if operator == "LabelEncoder" { ML_DOMAIN } else { "" }.into(),
+        });
+        output
+    }
+
+    pub(super) fn cast(&mut self, value: &str, element: i32) -> String {
+        self.op_with("Cast", &[value], vec![Attribute::int("to", element.into())])
+    }
+
+    /// One value for each row, as a matrix with one column.
+    pub(super) fn upright(&mut self, values: &str) -> String {
+        let axes = self.integers("axes", &[1], vec![1]);
+        self.op("Unsqueeze", &[values, &axes])
+    }
+
+    /// The position of each value among a category column's. The empty text is `missing`, unless
+    /// it is a category itself.
+    pub(super) fn codes(&mut self, field: &Field, missing: i64, unseen: i64) -> String {
+        let mut keys = field.categories().to_vec();
+        let mut codes: Vec<i64> = (0..keys.len() as i64).collect();
+        if !keys.contains(&String::new()) {
+            keys.push(String::new());
+            codes.push(missing);
+        }
+        self.look_up(&field.name, Attribute::strings("keys_strings", keys), codes, unseen)
+    }
+
+    pub(super) fn look_up(
+        &mut self,
+        input: &str,
+        keys: Attribute,
+        values: Vec<i64>,
+        default: i64,
+    ) -> String {
+        let values = Attribute::ints("values_int64s", values);
+        let default = Attribute::int("default_int64", default);
+        self.op_with("LabelEncoder", &[input], vec![keys, values, default])
+    }
+
+    /// Applies `step` to one integer for each row, `times` over.
+    pub(super) fn repeat(
+        &mut self,
+        times: usize,
+        start: &str,
+        step: impl FnOnce(&mut Self, &str) -> String,
+    ) -> String {
+        let times = self.integers("times", &[], vec![times as i64]);
+        let outer = std::mem::take(&mut self.graph.node);
+        let [round, go_on, before] = ["round", "go_on", "before"].map(|hint| self.fresh(hint));
+        let after = step(self, &before);
+        let still_go_on = self.op("Identity", &[&go_on]);
+        let flag = |name| ValueInfo::new(name, BOOL, &[]);
+        let state = |name| ValueInfo::new(name, INT64, &[None, Some(1)]);
+        let body = Graph {
+            node: std::mem::replace(&mut self.graph.node, outer),
+            name: "step".into(),
+            initializer: Vec::new(),
+            input: vec![ValueInfo::new(&round, INT64, &[]), flag(&go_on), state(&before)],
+            output: vec![flag(&still_go_on), state(&after)],
+        };
+        self.op_with("Loop", &[&times, "", start], vec![Attribute::graph("body", body)])
+    }
+
+    pub(super) fn doubles(&mut self, hint: &str, dims: &[usize], double_data: Vec<f64>) -> String {
+        self.constant(hint, dims, Tensor { data_type: DOUBLE, double_data, ..Tensor::default() })
+    }
+
+    pub(super) fn integers(&mut self, hint: &str, dims: &[usize], int64_data: Vec<i64>) -> String {
+        self.constant(hint, dims, Tensor { data_type: INT64, int64_data, ..Tensor::default() })
+    }
+
+    pub(super) fn strings(&mut self, hint: &str, string_data: Vec<String>) -> String {
+        let dims = [string_data.len()];
+        self.constant(hint, &dims, Tensor { data_type: STRING, string_data, ..Tensor::default() })
+    }
+
+    fn constant(&mut self, hint: &str, dims: &[usize], data: Tensor) -> String {
+        let (name, dims) = (self.fresh(hint), dims.iter().map(|&size| size as i64).collect());
+        self.graph.initializer.push(Tensor { name: name.clone(), dims, ..data });
+        name
+    }
+
+    pub(super) fn output(&mut self, name: &str, value: &str, element: i32, dims: &[Option<usize>]) {
+        let name = self.unlike_columns(name.into());
+        self.graph.output.push(ValueInfo::new(&name, element, dims));
+        let (input, output, op_type) = (vec![value.into()], vec![name], "Identity".into());
+        self.graph.node.push(Node { input, output, op_type, ..Node::default() });
+    }
+}

@@ -1,0 +1,110 @@
+//! A tree as a loop that moves every row down one level at a time.
+//!
+//! The tree operators of `ai.onnx.ml` have only two-way splits, and no way for a row to stop at one.
+
+use id3::{Split, Tree};
+use table::{Field, Kind, Value, ValueSet};
+
+use super::Answers;
+use super::builder::Builder;
+use super::proto::{Attribute, DOUBLE, INT64};
+use crate::plan::Plan;
+
+// A move is looked up by the node and the outcome of its test. The outcome is a category's code,
+// 0 or 1 for the sides of a threshold, or one of these.
+const MISSING: i64 = -1;
+const UNSEEN: i64 = -2;
+
+/// What a move's key holds for each node: room for every outcome.
+const STRIDE: i64 = 1 << 32;
+
+pub(super) fn answers(graph: &mut Builder, plan: &Plan, tree: &Tree, zeros: &str) -> Answers {
+    let ends = if plan.inputs.is_empty() { zeros.into() } else { walk(graph, plan, tree, zeros) };
+    let (nodes, classes) = (tree.nodes().len(), plan.schema.classes().len());
+    let class = |node| tree.class(node).map_or(classes as i64, i64::from);
+    let class = graph.integers("classes", &[nodes], (0..nodes).map(class).collect());
+    let probabilities = plan.has_probabilities.then(|| {
+        let shares = (0..nodes).filter_map(|node| tree.probabilities(node)).flatten().copied();
+        let shares = graph.doubles("shares", &[nodes, classes], shares.collect());
+        graph.op("Gather", &[&shares, &ends])
+    });
+    Answers { class: graph.op("Gather", &[&class, &ends]), probabilities }
+}
+
+/// The node at which each row ends.
+fn walk(graph: &mut Builder, plan: &Plan, tree: &Tree, roots: &str) -> String {
+    let columns: Vec<String> = plan.inputs.iter().map(|field| column(graph, field)).collect();
+    let columns: Vec<&str> = columns.iter().map(String::as_str).collect();
+    let cells = graph.op_with("Concat", &columns, vec![Attribute::int("axis", 1)]);
+
+    let used = table::Classifier::used_features(tree);
+    let splits = || tree.nodes().iter().map(|node| node.split.as_ref());
+    let position = |split: &Split| used.partition_point(|&other| other < split.feature()) as i64;
+    let tested = splits().map(|split| split.map_or(0, position));
+    let tested = graph.integers("tested", &[tree.nodes().len()], tested.collect());
+    // No number is above infinity, and NaN marks a split on categories.
+    let threshold = |split: Option<&Split>| match split {
+        Some(Split::Threshold { threshold, .. }) => *threshold,
+        Some(Split::Categories { .. }) => f64::NAN,
+        _ => f64::INFINITY,
+    };
+    let thresholds = splits().map(threshold).collect();
+    let thresholds = graph.doubles("thresholds", &[tree.nodes().len()], thresholds);
+    let missing = graph.doubles("missing", &[], vec![MISSING as f64]);
+    let stride = graph.integers("stride", &[], vec![STRIDE]);
+
+    let roots = graph.upright(roots);
+    let ends = graph.repeat(tree.depth(), &roots, |graph, nodes| {
+        let tested = graph.op("Gather", &[&tested, nodes]);
+        let value =
+            graph.op_with("GatherElements", &[&cells, &tested], vec![Attribute::int("axis", 1)]);
+        let threshold = graph.op("Gather", &[&thresholds, nodes]);
+        let is_above = graph.op("Greater", &[&value, &threshold]);
+        let side = graph.cast(&is_above, DOUBLE);
+        let is_category = graph.op("IsNaN", &[&threshold]);
+        let outcome = graph.op("Where", &[&is_category, &value, &side]);
+        let is_missing = graph.op("IsNaN", &[&value]);
+        let outcome = graph.op("Where", &[&is_missing, &missing, &outcome]);
+        let outcome = graph.cast(&outcome, INT64);
+        let base = graph.op("Mul", &[nodes, &stride]);
+        let key = graph.op("Add", &[&base, &outcome]);
+        // With no move, a row stays where it is.
+        let (keys, jumps) = moves(tree);
+        let jump = graph.look_up(&key, Attribute::ints("keys_int64s", keys), jumps, 0);
+        graph.op("Add", &[nodes, &jump])
+    });
+    let flat = graph.integers("axes", &[1], vec![1]);
+    graph.op("Squeeze", &[&ends, &flat])
+}
+
+/// A column as doubles, with categories by their codes.
+fn column(graph: &mut Builder, field: &Field) -> String {
+    let mut values = field.name.clone();
+    if matches!(field.kind, Kind::Category(_)) {
+        let codes = graph.codes(field, MISSING, UNSEEN);
+        values = graph.cast(&codes, DOUBLE);
+    }
+    graph.upright(&values)
+}
+
+/// The key of every move, and how far along the nodes it goes.
+fn moves(tree: &Tree) -> (Vec<i64>, Vec<i64>) {
+    let mut moves = Vec::new();
+    for (id, node) in tree.nodes().iter().enumerate() {
+        let Some(split) = &node.split else { continue };
+        let mut add = |outcome, branch| {
+            moves.push((id as i64 * STRIDE + outcome, (node.first_child + branch - id) as i64));
+        };
+        for (branch, condition) in split.conditions().iter().enumerate() {
+            match &condition.values {
+                ValueSet::Range { above, .. } => add(above.is_some().into(), branch),
+                ValueSet::OneOf(group) => group.iter().for_each(|&code| add(code.into(), branch)),
+                ValueSet::Empty => {}
+            }
+            if condition.holds(Value::Missing) {
+                add(MISSING, branch);
+            }
+        }
+    }
+    moves.into_iter().unzip()
+}

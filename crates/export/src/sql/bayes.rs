@@ -1,0 +1,96 @@
+//! Naive Bayes as steps: each class's score, the highest score, then the softmax.
+
+use gnb::{MAX_DISTANCE, Normal};
+use table::Field;
+
+use super::literal::chain;
+use super::steps::Steps;
+use super::{Dialect, Query, Sql};
+use crate::plan::{Scores, Term};
+
+/// A longer sum is too deep an expression for some engines, so it carries on in the next step.
+const TERMS_PER_STEP: usize = 100;
+
+/// PostgreSQL raises an error when a result underflows, as `exp` does a little below this.
+const LEAST_EXPONENT: f64 = -700.0;
+
+/// A distance that adds nothing to a score, although its square does not underflow yet.
+const NEGLIGIBLE_DISTANCE: f64 = 1e-150;
+
+pub(super) fn query(sql: &Sql, table: &str, classes: &[String], model: &Scores) -> Query {
+    let dialect = sql.dialect;
+    let mut steps = Steps::new(dialect);
+    let mut scores: Vec<String> = model.log_priors.iter().map(|&it| dialect.number(it)).collect();
+    for terms in model.terms.chunks(TERMS_PER_STEP) {
+        for (class, score) in scores.iter_mut().enumerate() {
+            for (field, added) in terms {
+                *score += &format!("\n    + {}", term(dialect, field, added, class));
+            }
+        }
+        scores = steps.replace("score", scores);
+    }
+
+    let greatest = if dialect == Dialect::Sqlite { "max" } else { "greatest" };
+    let top = steps.add("top", vec![chain(scores.clone(), ", ", greatest)]).remove(0);
+    let arm =
+        |(score, class): (_, &String)| format!("\n    WHEN {score} THEN {}", dialect.label(class));
+    let arms: String = scores.iter().zip(classes).map(arm).collect();
+    let prediction = format!("CASE {top}{arms}\n  END");
+    if !sql.probabilities {
+        return steps.query(table, prediction, Vec::new());
+    }
+
+    let (least, temperature) = (LEAST_EXPONENT * model.temperature, model.temperature);
+    let [zero, least, temperature] = [0.0, least, temperature].map(|it| dialect.number(it));
+    let weight = |score| {
+        let gap = format!("{score} - {top}");
+        format!("CASE WHEN {gap} > {least} THEN exp(({gap}) / {temperature}) ELSE {zero} END")
+    };
+    let weights = steps.add("weight", scores.iter().map(weight).collect());
+    let total = steps.add("total", vec![chain(weights.clone(), " + ", "")]).remove(0);
+    steps.query(table, prediction, weights.iter().map(|it| format!("{it} / {total}")).collect())
+}
+
+/// What one column adds to one class's score.
+fn term(dialect: Dialect, field: &Field, term: &Term, class: usize) -> String {
+    let cell = dialect.cell(field);
+    let arms = match term {
+        Term::Normal(densities) => log_density(dialect, &cell, &densities[class]),
+        Term::Lookup(shares) => {
+            let arm = |(value, shares): (&String, &[f64])| {
+                format!(
+                    "\n      WHEN {} THEN {}",
+                    dialect.text(value),
+                    dialect.number(shares[class])
+                )
+            };
+            let arms = field.categories().iter().zip(shares.iter().map(AsRef::as_ref)).map(arm);
+            format!(" {cell}{}", arms.collect::<String>())
+        }
+    };
+    format!("CASE{arms}\n      ELSE {} END", dialect.number(0.0))
+}
+
+/// The arms of a `CASE` for [`Normal::log_density`]. The cap on the distance is applied to the
+/// value instead, since an overflow on the way to it is an error in some engines.
+fn log_density(dialect: Dialect, cell: &str, normal: &Normal) -> String {
+    let within = |distance: f64| {
+        let reach = (distance * normal.sd).min(f64::MAX.next_down());
+        let [low, high] = [-reach, reach].map(|it| (normal.mean + it).clamp(f64::MIN, f64::MAX));
+        let test = format!("BETWEEN {} AND {}", dialect.number(low), dialect.number(high));
+        (format!("\n      WHEN {cell} {test}"), low < high)
+    };
+    let [mean, scale, peak, half, capped] =
+        [normal.mean, normal.inverse_sd, normal.log_peak, 0.5, normal.log_density(f64::INFINITY)]
+            .map(|it| dialect.number(it));
+    let at_mean = match within(NEGLIGIBLE_DISTANCE) {
+        (test, true) if dialect == Dialect::Postgres => format!("{test} THEN {peak}"),
+        _ => String::new(),
+    };
+    let (in_reach, _) = within(MAX_DISTANCE);
+    let distance = format!("(({cell} - {mean}) * {scale})");
+    format!(
+        "{at_mean}{in_reach}\n        THEN {peak} - {half} * {distance} * {distance}\
+         \n      WHEN {cell} IS NOT NULL THEN {capped}"
+    )
+}

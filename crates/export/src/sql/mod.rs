@@ -1,0 +1,71 @@
+//! One query that adds a model's answers to a table.
+
+mod bayes;
+mod dialect;
+mod literal;
+mod names;
+mod steps;
+mod tree;
+
+pub use dialect::Dialect;
+
+use crate::Error;
+use crate::lines::join;
+use crate::plan::{Body, Plan};
+
+/// The query's name for the table that it reads.
+const SOURCE: &str = "source";
+
+/// The settings of a SQL export.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sql {
+    /// The engine that will run the query.
+    pub dialect: Dialect,
+    /// The table or view to score. Dots divide a schema from a table, except in double quotes.
+    pub table: String,
+    /// Whether to add `p_CLASS` for each class after `prediction`.
+    pub probabilities: bool,
+    /// Text before the name of each added column, for a table that has those names already.
+    pub prefix: String,
+}
+
+/// What a model contributes to the query.
+struct Query {
+    /// Anything before `SELECT`.
+    with: String,
+    /// The table's own columns.
+    kept: String,
+    /// The prediction, then any probabilities.
+    answers: Vec<String>,
+    from: String,
+}
+
+impl Query {
+    fn over(table: &str, answers: Vec<String>) -> Self {
+        let from = format!("{table} AS {SOURCE}");
+        Self { with: String::new(), kept: format!("{SOURCE}.*"), answers, from }
+    }
+}
+
+impl Sql {
+    pub(crate) fn print(&self, plan: &Plan) -> Result<String, Error> {
+        if self.probabilities && !plan.has_probabilities {
+            return Err(Error::NoProbabilities);
+        }
+        let (dialect, prefix) = (self.dialect, &self.prefix);
+        let mut added = vec![format!("{prefix}prediction")];
+        if self.probabilities {
+            added.extend(plan.schema.classes().iter().map(|class| format!("{prefix}p_{class}")));
+        }
+        names::check(dialect, plan, &added)?;
+        let table = names::table(dialect, &self.table)?;
+        let Query { with, kept, answers, from } = match &plan.body {
+            Body::Tree(decisions) => Query::over(&table, tree::answers(self, decisions)),
+            Body::Bayes(scores) => bayes::query(self, &table, plan.schema.classes(), scores),
+        };
+        let named =
+            |(answer, name): (&String, &String)| format!("{answer} AS {}", dialect.name(name));
+        let answers = join(answers.iter().zip(&added).map(named), ",\n  ");
+        Ok(format!("{with}SELECT\n  {kept},\n  {answers}\nFROM {from}\n"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Quoting names, and refusing those that an engine would misread.
+
+use std::collections::HashMap;
+
+use super::Dialect;
+use crate::Error;
+use crate::plan::Plan;
+
+/// PostgreSQL silently cuts names to this many bytes.
+const POSTGRES_NAME_BYTES: usize = 63;
+
+impl Dialect {
+    pub(super) fn name(self, name: &str) -> String {
+        let mark = if matches!(self, Self::Spark | Self::MySql) { "`" } else { "\"" };
+        let quoted = format!("{mark}{}{mark}", name.replace(mark, &mark.repeat(2)));
+        // Spark replaces `${...}` even in a quoted name, and only text has escapes.
+        if self == Self::Spark && name.contains("${") {
+            return format!("IDENTIFIER({})", self.text(&quoted));
+        }
+        quoted
+    }
+
+    /// What is left of a name when the engine looks it up.
+    fn identity(self, name: &str) -> String {
+        match self {
+            Self::Postgres => name[..name.floor_char_boundary(POSTGRES_NAME_BYTES)].into(),
+            Self::Sqlite | Self::DuckDb => name.to_ascii_lowercase(),
+            Self::Spark | Self::MySql => name.to_lowercase(),
+        }
+    }
+
+    fn unspellable(self, text: &str, reason: &'static str) -> Error {
+        Error::Unspellable { engine: self.engine(), text: text.into(), reason }
+    }
+
+    fn check_name(self, name: &str) -> Result<(), Error> {
+        if name.is_empty() || name.contains('\0') {
+            return Err(self.unspellable(name, "a name cannot be empty or hold a null character"));
+        }
+        if self == Self::MySql && name.contains(|character| character > '\u{ffff}') {
+            return Err(self.unspellable(name, "a name cannot hold characters past U+FFFF"));
+        }
+        Ok(())
+    }
+}
+
+/// Checks the names that the query reads and those that it adds.
+pub(super) fn check(dialect: Dialect, plan: &Plan, added: &[String]) -> Result<(), Error> {
+    let read = || plan.inputs.iter().map(|field| &field.name);
+    read().chain(added).try_for_each(|name| dialect.check_name(name))?;
+    distinct(dialect, read())?;
+    if dialect == Dialect::Postgres {
+        distinct(dialect, added.iter())?;
+        let values = plan.inputs.iter().flat_map(|field| field.categories());
+        if let Some(text) = values.chain(plan.schema.classes()).find(|text| text.contains('\0')) {
+            return Err(dialect.unspellable(text, "text cannot hold a null character"));
+        }
+    }
+    let added: HashMap<_, _> = added.iter().map(|name| (dialect.identity(name), name)).collect();
+    let mut features = plan.schema.features().iter();
+    let taken = features.find_map(|field| added.get(&dialect.identity(&field.name)));
+    taken.map_or(Ok(()), |&name| Err(Error::ColumnTaken(name.clone())))
+}
+
+fn distinct<'a>(dialect: Dialect, names: impl Iterator<Item = &'a String>) -> Result<(), Error> {
+    let mut seen = HashMap::new();
+    for name in names {
+        if let Some(first) = seen.insert(dialect.identity(name), name) {
+            let (first, second) = (first.clone(), name.clone());
+            return Err(Error::SameName { engine: dialect.engine(), first, second });
+        }
+    }
+    Ok(())
+}
+
+/// Quotes each part of `schema.table`. A part in double quotes keeps its dots.
+pub(super) fn table(dialect: Dialect, path: &str) -> Result<String, Error> {
+    let mut in_quotes = false;
+    let divides = |character| {
+        in_quotes ^= character == '"';
+        character == '.' && !in_quotes
+    };
+    let quote = |part: &str| {
+        let inner = part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let name = inner.map_or(part.into(), |inner| inner.replace("\"\"", "\""));
+        dialect.check_name(&name).map(|()| dialect.name(&name))
+    };
+    Ok(path.split(divides).map(quote).collect::<Result<Vec<_>, _>>()?.join("."))
+}

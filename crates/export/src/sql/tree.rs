@@ -1,0 +1,84 @@
+//! A tree as a `CASE` expression.
+
+use id3::NodeId;
+
+use super::{Dialect, Sql};
+use crate::lines::{Lines, join};
+use crate::plan::{Decisions, Statement, Test, Values};
+
+/// SQLite's parser runs out of stack at about 14 nested `CASE`s. Past this many, a block's test is
+/// repeated in front of each test inside it.
+const MAX_NESTING: usize = 10;
+
+/// The prediction, then any probabilities. Each repeats the tests: a lookup by leaf would be as
+/// long, would scan all leaves for every row, and would need a column that is not the user's.
+pub(super) fn answers(sql: &Sql, decisions: &Decisions) -> Vec<String> {
+    let dialect = sql.dialect;
+    let label = |node| decisions.label(node).map_or("NULL".into(), |label| dialect.label(label));
+    let mut answers = vec![case(dialect, decisions, label)];
+    if sql.probabilities {
+        let tree = decisions.tree;
+        answers.extend((0..tree.schema().classes().len()).map(|class| {
+            let share = |node| tree.probabilities(node).map_or(0.0, |shares| shares[class]);
+            case(dialect, decisions, |node| dialect.number(share(node)))
+        }));
+    }
+    answers
+}
+
+fn case(dialect: Dialect, decisions: &Decisions, answer: impl Fn(NodeId) -> String) -> String {
+    if let [Statement::Answer(root)] = decisions.statements[..] {
+        return answer(root);
+    }
+    let mut out = Lines("CASE\n".into());
+    let mut nesting = 1;
+    // The tests of the open blocks that have no `CASE` of their own.
+    let mut guards = Vec::new();
+    let mut statements = decisions.statements.iter().peekable();
+    while let Some(statement) = statements.next() {
+        let indent = 2 + 2 * nesting;
+        let holds_tests = matches!(statements.peek(), Some(Statement::If(_)));
+        match *statement {
+            Statement::If(ref test) if holds_tests && nesting < MAX_NESTING => {
+                out.add(indent, format_args!("WHEN {} THEN CASE", condition(dialect, test)));
+                nesting += 1;
+            }
+            Statement::If(ref test) => guards.push(condition(dialect, test)),
+            Statement::Answer(node) if guards.is_empty() => {
+                out.add(indent, format_args!("ELSE {}", answer(node)));
+                out.add(indent - 2, "END");
+                nesting -= 1;
+            }
+            Statement::Answer(node) => {
+                out.add(
+                    indent,
+                    format_args!("WHEN {} THEN {}", guards.join(" AND "), answer(node)),
+                );
+                guards.pop();
+            }
+        }
+    }
+    out.0.trim_end().into()
+}
+
+fn condition(dialect: Dialect, test: &Test) -> String {
+    let cell = dialect.cell(test.field);
+    let among = |group: &[&str], single: &str, several: &str| match group {
+        [only] => format!("{single} {}", dialect.text(only)),
+        _ => format!("{several} ({})", join(group.iter().map(|value| dialect.text(value)), ", ")),
+    };
+    let passes = match &test.values {
+        None => return format!("{cell} IS NULL"),
+        Some(Values::Any) => "IS NOT NULL".into(),
+        Some(Values::AtMost(bound)) => format!("<= {}", dialect.number(*bound)),
+        Some(Values::Above(bound)) => format!("> {}", dialect.number(*bound)),
+        Some(Values::OneOf(group)) => among(group, "=", "IN"),
+        Some(Values::NoneOf(group)) => among(group, "<>", "NOT IN"),
+    };
+    let passes = passes + &test.date().map_or(String::new(), |date| format!(" /* {date} */"));
+    if test.or_missing {
+        format!("({cell} {passes} OR {cell} IS NULL)")
+    } else {
+        format!("{cell} {passes}")
+    }
+}
