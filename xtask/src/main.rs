@@ -2,6 +2,7 @@
 
 mod bench;
 mod fixtures;
+mod interop;
 mod tools;
 
 use std::path::Path;
@@ -14,6 +15,8 @@ use xshell::Shell;
 enum Task {
     /// Write the example tables
     Fixtures(fixtures::Args),
+    /// Run every export on its real engine and compare the answers
+    Interop(interop::Args),
     /// Run the benchmarks
     Bench(bench::Args),
     #[command(hide = true)]
@@ -25,6 +28,7 @@ fn main() -> anyhow::Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
     match Task::parse() {
         Task::Fixtures(args) => fixtures::run(&shell, &args),
+        Task::Interop(args) => interop::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),
         Task::Time(args) => bench::in_memory::run(args),
     }

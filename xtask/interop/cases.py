@@ -1,0 +1,65 @@
+"""A model's exports, rows to score, and the answers that they must get."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+TOLERANCE = 1e-6
+EPOCH = datetime.fromisoformat("1970-01-01")
+
+Answer = tuple[str | None, Sequence[float] | None]
+
+
+class Case:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        description = json.loads(self.read("case.json"))
+        self.table: str = description["table"]
+        self.classes: list[str] = description["classes"]
+        self.answers: list[Answer] = description["answers"]
+        self.columns: list[dict[str, Any]] = description["columns"]
+        self.names: list[str] = [column["name"] for column in self.columns]
+        self.kinds = [kind_of(column) for column in self.columns]
+        self.has_probabilities = self.answers[0][1] is not None
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_bytes().decode()
+
+    def rows(self, has_nan: bool) -> list[list[Any]]:
+        """Typed rows. Where the engine has NaN, it stands for every other missing number."""
+
+        def typed(kind: str, cell: Any, row: int) -> Any:
+            if cell is None:
+                return math.nan if has_nan and kind == "number" and row % 2 else None
+            if kind in ("day", "moment"):
+                moment = EPOCH + timedelta(milliseconds=cell)
+                return moment.date() if kind == "day" else moment
+            return cell
+
+        columns = list(zip(self.kinds, self.columns))
+        return [
+            [typed(kind, column["cells"][row], row) for kind, column in columns]
+            for row in range(len(self.answers))
+        ]
+
+    def compare(self, answers: Sequence[Answer], with_probabilities: bool) -> None:
+        for row, (got, want) in enumerate(zip(answers, self.answers, strict=True)):
+            pairs = zip(got[1] or [], want[1] or [], strict=True) if with_probabilities else zip()
+            if got[0] != want[0] or not all(abs(p - q) <= TOLERANCE for p, q in pairs):
+                cells = [column["cells"][row] for column in self.columns]
+                raise AssertionError(f"row {row} gave {got}, not {want}: {cells}")
+
+
+def kind_of(column: dict[str, Any]) -> str:
+    """Engines have one type for days and another for moments."""
+    if column["kind"] != "date":
+        return str(column["kind"])
+    return "moment" if any(cell and cell % 86_400_000 for cell in column["cells"]) else "day"
+
+
+Check = Callable[[Case], None]
+Start = Callable[[], AbstractContextManager[Check]]

@@ -1,0 +1,129 @@
+//! Runs every export on its real engine, and holds the answers equal to the model's.
+
+mod cases;
+mod probes;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use export::{Dialect, Format, Sql};
+use serde_json::json;
+use table::{Cells, Column};
+use xshell::{Shell, cmd};
+
+use self::cases::Case;
+use crate::tools;
+
+/// Every SQL engine loads the rows into a table of this name.
+const TABLE: &str = "new rows";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The engines to run; all of them if none is named
+    engines: Vec<Engine>,
+    /// Use much wider and deeper models
+    #[arg(long)]
+    large: bool,
+    /// Run only the models whose names hold this text
+    #[arg(long, default_value = "", hide_default_value = true)]
+    only: String,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Engine {
+    Python,
+    Node,
+    Onnx,
+    Sqlite,
+    Duckdb,
+    Postgres,
+    Mariadb,
+    Spark,
+    /// The Spark recipes in docs/deployment.md
+    Recipes,
+}
+
+impl Engine {
+    fn name(self) -> String {
+        self.to_possible_value().expect("no engine is hidden").get_name().into()
+    }
+
+    fn python_packages(self) -> &'static [&'static str] {
+        match self {
+            Self::Python | Self::Node | Self::Sqlite => &[],
+            Self::Onnx => &["onnx", "onnxruntime"],
+            Self::Duckdb => &["duckdb", "pytz"],
+            Self::Postgres => &["psycopg[binary]"],
+            Self::Mariadb => &["PyMySQL"],
+            Self::Spark | Self::Recipes => &["pyspark>=4.1"],
+        }
+    }
+
+    /// The files that the engine runs, by name.
+    fn formats(self, has_probabilities: bool) -> Vec<(String, Format)> {
+        let dialect = match self {
+            Self::Python => return vec![("model.py".into(), Format::Python)],
+            Self::Node => return vec![("model.mjs".into(), Format::JavaScript)],
+            Self::Onnx => return vec![("model.onnx".into(), Format::Onnx)],
+            Self::Recipes => return Vec::new(),
+            Self::Sqlite => Dialect::Sqlite,
+            Self::Duckdb => Dialect::DuckDb,
+            Self::Postgres => Dialect::Postgres,
+            Self::Mariadb => Dialect::MySql,
+            Self::Spark => Dialect::Spark,
+        };
+        let query = |suffix, probabilities| {
+            let sql = Sql { dialect, table: TABLE.into(), probabilities, prefix: String::new() };
+            (format!("{}{suffix}.sql", self.name()), Format::Sql(sql))
+        };
+        let mut formats = vec![query("", false)];
+        formats.extend(has_probabilities.then(|| query("-proba", true)));
+        formats
+    }
+}
+
+pub(crate) fn run(shell: &Shell, args: &Args) -> Result<()> {
+    let engines = if args.engines.is_empty() { Engine::value_variants() } else { &args.engines };
+    let packages = engines.iter().flat_map(|engine| engine.python_packages()).copied();
+    // pip fails when it is asked for nothing.
+    let python = tools::python(shell, &packages.chain(["pip"]).collect::<Vec<_>>())?;
+    let folder = tools::target_folder(shell).join("interop");
+    shell.remove_path(&folder)?;
+    shell.create_dir(&folder)?;
+    for case in cases::all(args.large)?.iter().filter(|case| case.name.contains(&args.only)) {
+        write(shell, &folder.join(case.name), case, engines).context(case.name)?;
+    }
+    let mut run = cmd!(shell, "{python} xtask/interop/main.py {folder}");
+    if engines.contains(&Engine::Recipes) {
+        run = run.env("BAYLEAF", tools::release_binary(shell)?);
+    }
+    Ok(run.args(engines.iter().map(|engine| engine.name())).run()?)
+}
+
+/// Writes a model's exports, the rows to score, and its own answers.
+fn write(shell: &Shell, folder: &Path, case: &Case, engines: &[Engine]) -> Result<()> {
+    let (model, has_probabilities) = (&case.model, case.model.has_probabilities());
+    for (name, format) in engines.iter().flat_map(|engine| engine.formats(has_probabilities)) {
+        shell.write_file(folder.join(name), format.export(model)?)?;
+    }
+    let probes = probes::around(case)?;
+    let answers = table::Classifier::classify(model, &probes, has_probabilities)?;
+    let answer =
+        |row| json!([answers.class(row).map(|_| answers.label(row)), answers.probabilities(row)]);
+    let description = json!({
+        "table": TABLE,
+        "classes": answers.classes(),
+        "columns": probes.columns().iter().map(describe).collect::<Vec<_>>(),
+        "answers": (0..probes.rows()).map(answer).collect::<Vec<_>>(),
+    });
+    Ok(shell.write_file(folder.join("case.json"), description.to_string())?)
+}
+
+fn describe(column: &Column) -> serde_json::Value {
+    let cells = match &column.cells {
+        Cells::Numbers(values) | Cells::Dates(values) => json!(values[..]),
+        Cells::Categories(cells) => (0..column.rows()).map(|row| cells.get(row)).collect(),
+    };
+    json!({ "name": column.name, "kind": column.field().kind.name(), "cells": cells })
+}
