@@ -10,6 +10,7 @@ const CAUTION: f64 = 0.6745;
 /// Luck saves more errors the noisier the labels, and, like any count's spread, with the square
 /// root of the rows. This is how many a split must save beyond one, on a thousand rows of noise.
 const LUCK: f64 = 3.0;
+const HANDFUL: f64 = 100.0;
 /// Bits that a split must gain, beyond those that name its column and its leaf's probabilities.
 const RISK_MARGIN_BITS: f64 = 8.0;
 /// The shrinkage of a tree that does no better than one leaf.
@@ -61,11 +62,13 @@ pub(crate) fn prune(nodes: &mut [Node], judge: &Judge, columns: usize) -> f64 {
     let expected_errors: Vec<f64> = nodes.iter().map(|node| judge.expected_errors(node)).collect();
     let (errors, leaves) =
         errors_and_leaves(nodes, judge, &worthwhile(nodes, |id| expected_errors[id], |_| 0.0));
-    // From 0 to 1, where the tree does no better than one leaf. Each leaf may have hidden an error
-    // by fitting it.
-    let noise = ((errors + leaves) / judge.errors(&nodes[0]).max(1.0)).min(1.0);
-    let thousands = nodes[0].weight() / judge.row / 1000.0;
-    let price = noise * (1.0 + LUCK * noise * thousands.sqrt());
+    let rows = nodes[0].weight() / judge.row;
+    // Each leaf may have hidden an error by fitting it. A handful of rows cannot show that, and
+    // are taken at their word.
+    let hidden_errors = leaves * rows / (rows + HANDFUL);
+    // From 0 to 1, where the tree does no better than one leaf.
+    let noise = ((errors + hidden_errors) / judge.errors(&nodes[0]).max(1.0)).min(1.0);
+    let price = noise * (1.0 + LUCK * noise * (rows / 1000.0).sqrt());
     let saves_errors = worthwhile(nodes, |id| expected_errors[id], |_| price);
     let price_in_bits = |node: &Node| {
         let probabilities = (node.counts().len() - 1) as f64;
