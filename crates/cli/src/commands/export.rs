@@ -1,13 +1,17 @@
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use model_io::Model;
 
+use crate::console::{WrongCall, note};
 use crate::output::Destination;
 
 /// Turn a model into code, a query or a picture
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bayleaf export model.json --to nested")]
+#[command(after_help = "Examples:
+  bayleaf export model.json --to python -o model.py
+  bayleaf export model.json --to sql --dialect postgres --table sales.leads --proba")]
 pub(super) struct Args {
     /// A saved model
     model: PathBuf,
@@ -17,23 +21,105 @@ pub(super) struct Args {
     /// Write to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    query: Query,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A tree as nested JSON, for reading
+    Nested,
+    /// A query that adds the prediction to a table
+    Sql,
+    /// A graph for ONNX Runtime
+    Onnx,
+    /// A module with no dependencies
+    Python,
+    /// An ES module with no dependencies
+    Javascript,
+}
+
+#[derive(clap::Args)]
+struct Query {
+    /// The engine that will run the query [default: sqlite]
+    #[arg(long, help_heading = "SQL")]
+    dialect: Option<Dialect>,
+    /// The table or view to score, or SCHEMA.TABLE [default: data]
+    #[arg(long, value_name = "NAME", help_heading = "SQL")]
+    table: Option<String>,
+    /// Add each class's probability as p_CLASS; the other programs always give them
+    #[arg(long, help_heading = "SQL")]
+    proba: bool,
+    /// Put this before the names of the added columns
+    #[arg(long, value_name = "TEXT", help_heading = "SQL")]
+    prefix: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Nested,
-    Python,
-    Javascript,
+enum Dialect {
+    Sqlite,
+    #[value(alias = "postgresql")]
+    Postgres,
+    Duckdb,
+    Spark,
+    #[value(alias = "mariadb")]
+    Mysql,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
+        if let Some(flag) = self.query.first_flag().filter(|_| self.to != Format::Sql) {
+            return Err(WrongCall(format!("{flag} applies only with --to sql")).into());
+        }
         let destination = Destination::new(self.output.as_deref(), &[&self.model])?;
+        if self.to == Format::Onnx && destination.path().is_none() && stdout().is_terminal() {
+            return Err(WrongCall("ONNX is not text; name a file with -o".into()).into());
+        }
+        let model = Model::load(&self.model)?;
+        if self.query.proba && !model.has_probabilities() {
+            return Err(export::Error::NoProbabilities.into());
+        }
         let format = match self.to {
             Format::Nested => export::Format::Nested,
+            Format::Sql => export::Format::Sql(self.query.resolve()),
+            Format::Onnx => export::Format::Onnx,
             Format::Python => export::Format::Python,
             Format::Javascript => export::Format::JavaScript,
         };
-        destination.write(&format.export(&Model::load(&self.model)?)?)
+        let bytes = format.export(&model).map_err(|error| match error {
+            export::Error::ColumnTaken(_) => anyhow!("{error}; try --prefix model_"),
+            _ => error.into(),
+        })?;
+        destination.write(&bytes)
+    }
+}
+
+impl Query {
+    /// The first flag given that only SQL can honour.
+    fn first_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--dialect", self.dialect.is_some()),
+            ("--table", self.table.is_some()),
+            ("--prefix", self.prefix.is_some()),
+        ];
+        flags.into_iter().find(|&(_, given)| given).map(|(flag, _)| flag)
+    }
+
+    fn resolve(self) -> export::Sql {
+        if self.dialect.is_none() {
+            note("this query is for SQLite; name another engine with --dialect");
+        }
+        export::Sql {
+            dialect: match self.dialect.unwrap_or(Dialect::Sqlite) {
+                Dialect::Sqlite => export::Dialect::Sqlite,
+                Dialect::Postgres => export::Dialect::Postgres,
+                Dialect::Duckdb => export::Dialect::DuckDb,
+                Dialect::Spark => export::Dialect::Spark,
+                Dialect::Mysql => export::Dialect::MySql,
+            },
+            table: self.table.unwrap_or_else(|| "data".into()),
+            probabilities: self.proba,
+            prefix: self.prefix.unwrap_or_default(),
+        }
     }
 }

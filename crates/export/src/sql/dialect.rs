@@ -45,7 +45,7 @@ impl Dialect {
     fn double(self, column: &str) -> String {
         match self {
             // An imported CSV file leaves empty text, which would be cast to zero.
-            Self::Sqlite => format!("CAST(NULLIF({column}, '') AS REAL)"),
+            Self::Sqlite => format!("CAST(NULLIF({column}, '') AS DOUBLE)"),
             Self::Postgres | Self::DuckDb => format!("NULLIF({column}::float8, 'NaN')"),
             Self::Spark => format!("nanvl(double({column}), NULL)"),
             Self::MySql => column.into(),
