@@ -1,0 +1,74 @@
+//! Building tables and data sets, and dealing them into folds.
+
+use table::{Column, Dataset, Error, Folds, IntoTable, RowMajor, Table};
+
+fn table(columns: impl Into<Vec<Column>>) -> Table {
+    Table::new(columns.into()).unwrap()
+}
+
+#[test]
+fn bad_tables_are_refused() {
+    let column = |name, values: &[f64]| Column::numbers(name, values);
+    let fault = |columns: Vec<Column>| Table::new(columns).unwrap_err().to_string();
+    assert!(fault(vec![column("a", &[1.0]), column("a", &[2.0])]).contains("two columns"));
+    assert!(fault(vec![column("a", &[1.0]), column("b", &[])]).contains("0 rows"));
+    assert!(fault(vec![column("a", &[1.0, f64::INFINITY])]).contains("index 1"));
+    assert_eq!(RowMajor(&[1.0; 5], 2).into_table(), Err(Error::RaggedRows { values: 5, width: 2 }));
+}
+
+#[test]
+fn rows_without_a_label_or_a_weight_leave_no_trace() {
+    let rows = table([
+        Column::categories("x", ["p", "q", "r", "p"]),
+        Column::numbers("w", [2.0, 0.0, 1.0, 0.5]),
+        Column::categories("y", ["b", "c", "", "a"]),
+    ]);
+    let data = Dataset::weighted(rows, "y", "w").unwrap();
+    assert_eq!(data.schema().classes(), ["a", "b"]);
+    assert_eq!(data.schema().features()[0].categories(), ["p"]);
+    assert_eq!(data.class_totals(), [0.5, 2.0]);
+}
+
+#[test]
+fn a_negative_weight_is_refused() {
+    let rows = table([Column::numbers("w", [1.0, -1.0])]);
+    let fault = Dataset::weighted(rows, &["a", "b"], "w").unwrap_err();
+    assert_eq!(fault, Error::BadWeight { weight: -1.0, row: 1 });
+}
+
+#[cfg(feature = "ndarray")]
+#[test]
+fn an_array_in_any_layout_equals_its_rows() {
+    let array = ndarray::array![[1.0, 3.0], [2.0, 4.0]];
+    assert_eq!((&array.t()).into_table(), (&[[1.0, 2.0], [3.0, 4.0]]).into_table());
+}
+
+#[test]
+fn folds_are_stratified_disjoint_and_blind_to_each_other() {
+    let labels: Vec<&str> = (0..42)
+        .map(|row| ["a", "a", "a", "b", "rare"][if row < 2 { 4 } else { row % 4 }])
+        .collect();
+    let ids = table([Column::categories("id", (0..42).map(|row| row.to_string()))]);
+    let data = Dataset::new(ids, &labels).unwrap();
+    let folds = Folds::stratified(&data, 5, 1).unwrap();
+    let mut all_held = Vec::new();
+    for fold in 0..5 {
+        let (training, held) = folds.split(fold).unwrap();
+        let ids = |data: &Dataset| data.schema().features()[0].categories().to_vec();
+        assert_eq!(held.class_totals()[..2], [6.0, 2.0]);
+        assert_eq!(training.rows() + held.rows(), 42);
+        assert!(ids(&held).iter().all(|id| !ids(&training).contains(id)));
+        all_held.extend(ids(&held));
+    }
+    all_held.sort();
+    assert_eq!(all_held, data.schema().features()[0].categories());
+}
+
+#[test]
+fn whole_weights_are_dealt_as_repeated_rows() {
+    let data =
+        Dataset::weighted(table([Column::numbers("n", [30.0, 4.0])]), &["a", "b"], "n").unwrap();
+    let folds = Folds::stratified(&data, 3, 1).unwrap();
+    let held: Vec<_> = (0..3).map(|fold| folds.split(fold).unwrap().1.class_totals()).collect();
+    assert_eq!(held, [[10.0, 2.0], [10.0, 1.0], [10.0, 1.0]]);
+}
