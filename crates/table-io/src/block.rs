@@ -117,6 +117,19 @@ impl Records {
         Self { text: String::new(), spans: vec![Span::default(); width], rows: vec![row; rows] }
     }
 
+    /// One column that has the cell at each of these positions. Any past the end means the last.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn picked(&self, positions: &[u32], first_line: u64) -> Self {
+        let last = self.spans.len() as u32 - 1;
+        let row = |(row, &at): (usize, &u32)| Row {
+            first_span: at.min(last),
+            width: 1,
+            line: first_line + row as u64,
+        };
+        let rows = positions.iter().enumerate().map(row).collect();
+        Self { text: self.text.clone(), spans: self.spans.clone(), rows }
+    }
+
     /// A row's cells, trimmed.
     pub(crate) fn cells(
         &self,
@@ -163,8 +176,20 @@ impl<'a> TextCells<'a> {
 
     #[inline]
     pub(crate) fn spans(self) -> impl ExactSizeIterator<Item = Span> + 'a {
-        let Self { records, column } = self;
-        records.rows.iter().map(move |row| records.spans[row.first_span as usize + column])
+        let spans = self.records.spans.as_slice();
+        self.span_numbers().map(move |number| spans[number])
+    }
+
+    /// Each row's position among the block's spans.
+    #[inline]
+    pub(crate) fn span_numbers(self) -> impl ExactSizeIterator<Item = usize> + 'a {
+        self.records.rows.iter().map(move |row| row.first_span as usize + self.column)
+    }
+
+    /// The block's spans, if there are so few that rows must share them.
+    pub(crate) fn shared_spans(self) -> Option<&'a [Span]> {
+        let Records { spans, rows, .. } = self.records;
+        (spans.len() < rows.len()).then_some(spans)
     }
 
     pub(crate) fn line(self, row: usize) -> u64 {

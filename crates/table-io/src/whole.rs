@@ -63,8 +63,8 @@ struct Growing {
     name: String,
     notation: Notation,
     part: Part,
-    /// The codes of a text column's values, found by the values' hashes.
-    index: HashTable<CategoryId>,
+    /// A text column's codes, each with its value's hash, so that growing touches no text.
+    index: HashTable<(u32, CategoryId)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -121,13 +121,15 @@ impl Growing {
                 all.extend_from_slice(&more);
             }
             (Part::Text(values, codes), Part::Text(more_values, more_codes)) => {
-                let hash = |value: &String| self.hasher.hash_one(value);
+                let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
                 let code_of = |value: String| {
-                    let is_same = |&code: &CategoryId| values[code as usize] == value;
-                    let rehash = |&code: &CategoryId| hash(&values[code as usize]);
-                    let next = values.len() as CategoryId;
-                    let code =
-                        *self.index.entry(hash(&value), is_same, rehash).or_insert(next).get();
+                    let (hash, next) =
+                        (self.hasher.hash_one(&value) as u32, values.len() as CategoryId);
+                    let is_same = |known: &(u32, CategoryId)| {
+                        known.0 == hash && values[known.1 as usize] == value
+                    };
+                    let entry = self.index.entry(spread(hash), is_same, |known| spread(known.0));
+                    let code = entry.or_insert((hash, next)).get().1;
                     values.extend((code == next).then_some(value));
                     code
                 };

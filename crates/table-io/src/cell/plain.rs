@@ -82,8 +82,9 @@ fn join(head: Option<(u64, usize)>, tail: Option<(u64, usize)>) -> Option<(u64, 
 }
 
 /// Numbers with many digits, or an exponent.
+#[inline(never)]
 fn parse_long(cell: &[u8], mark: u8) -> Option<(f64, Shape)> {
-    let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
+    let unsigned = &cell[usize::from(cell.first() == Some(&b'-'))..];
     if mark != b'.' || !matches!(unsigned, [b'1'..=b'9', ..] | [b'0', b'.', ..]) {
         return None;
     }

@@ -10,6 +10,8 @@ mod marks;
 mod parquet;
 #[cfg(feature = "parquet")]
 mod parquet_column;
+#[cfg(feature = "parquet")]
+mod parquet_dictionary;
 mod pieces;
 mod row;
 #[cfg(any(feature = "parquet", feature = "xlsx"))]

@@ -46,8 +46,7 @@ impl Parquet {
         let reader = self.file.get_row_group(group)?;
         let open = |(index, &column): (usize, &usize)| {
             let need = needs.get(index).copied().unwrap_or(Need::Values);
-            let description = reader.metadata().schema_descr().column(column);
-            Ok(ColumnSource::new(reader.get_column_reader(column)?, description, need))
+            ColumnSource::new(&*reader, column, need)
         };
         self.columns.iter().enumerate().map(open).collect()
     }

@@ -7,8 +7,10 @@ use jiff::tz::Offset;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
+use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
+use super::parquet_dictionary::Coded;
 use crate::block::{Need, RecordsBuilder, Stored};
 use crate::{Error, Problem, limits};
 
@@ -88,6 +90,9 @@ pub(super) struct ColumnSource {
     reader: ColumnReader,
     description: ColumnDescPtr,
     need: Need,
+    /// A quicker way to the same text, for as long as it works.
+    coded: Option<Coded>,
+    coded_rows: usize,
 }
 
 /// A run of rows of one column.
@@ -99,13 +104,37 @@ struct Run {
 }
 
 impl ColumnSource {
-    pub(super) fn new(reader: ColumnReader, description: ColumnDescPtr, need: Need) -> Self {
-        Self { reader, description, need }
+    pub(super) fn new(
+        group: &dyn RowGroupReader,
+        column: usize,
+        need: Need,
+    ) -> Result<Self, Error> {
+        let description = group.metadata().schema_descr().column(column);
+        let is_text = description.physical_type() == Type::BYTE_ARRAY
+            && Meaning::of(&description) == Meaning::Signed;
+        let pages =
+            (is_text && need != Need::Nothing).then(|| group.get_column_page_reader(column));
+        let coded = pages.transpose()?.and_then(|pages| Coded::new(pages, &description));
+        Ok(Self {
+            reader: group.get_column_reader(column)?,
+            description,
+            need,
+            coded,
+            coded_rows: 0,
+        })
     }
 
     pub(super) fn read(&mut self, rows: usize, first_line: u64) -> Result<Stored, Error> {
         use ColumnReader::*;
         let run = Run { rows, first_line, defined: self.description.max_def_level() };
+        if let (Some(coded), ByteArrayColumnReader(reader)) = (&mut self.coded, &mut self.reader) {
+            if let Ok(records) = run.coded(coded) {
+                self.coded_rows += rows;
+                return Ok(records);
+            }
+            self.coded = None;
+            reader.skip_records(self.coded_rows)?;
+        }
         let meaning = Meaning::of(&self.description);
         let as_numbers = self.need == Need::Values;
         let is_unsigned = meaning == Meaning::Unsigned;
@@ -165,18 +194,33 @@ impl Run {
         Ok((values, levels))
     }
 
+    /// A value for each row, with `missing` for the nulls.
+    fn filled<T: DataType, V: Copy>(
+        &self,
+        reader: &mut ColumnReaderImpl<T>,
+        missing: V,
+        convert: impl FnMut(T::T) -> V,
+    ) -> Result<Vec<V>, Error> {
+        let (values, levels) = self.read(reader)?;
+        let mut values = values.into_iter().map(convert);
+        if levels.is_empty() {
+            return Ok(values.collect());
+        }
+        let value = |&level: &i16| if level == self.defined { values.next() } else { None };
+        Ok(levels.iter().map(value).map(|value| value.unwrap_or(missing)).collect())
+    }
+
     fn numbers<T: DataType>(
         &self,
         reader: &mut ColumnReaderImpl<T>,
         convert: impl FnMut(T::T) -> f64,
     ) -> Result<Stored, Error> {
-        let (values, levels) = self.read(reader)?;
-        let mut values = values.into_iter().map(convert);
-        if levels.is_empty() {
-            return Ok(Stored::Numbers(values.collect()));
-        }
-        let value = |&level: &i16| if level == self.defined { values.next() } else { None };
-        Ok(Stored::Numbers(levels.iter().map(value).map(|x| x.unwrap_or(f64::NAN)).collect()))
+        self.filled(reader, f64::NAN, convert).map(Stored::Numbers)
+    }
+
+    fn coded(&self, coded: &mut Coded) -> Result<Stored, Error> {
+        let codes = self.filled(&mut coded.codes, u32::MAX, i32::cast_unsigned)?;
+        Ok(Stored::Text(coded.dictionary.picked(&codes, self.first_line)))
     }
 
     fn text<T: DataType>(

@@ -6,7 +6,7 @@ use table::{Categories, CategoryId, Cells, Column, DecimalMark, Notation};
 
 use super::evidence::Example;
 use super::{Clue, Clues, Evidence, Interned, Reading, Sighting, distinct};
-use crate::block::{Block, RawCells, TextCells, trim};
+use crate::block::{Block, RawCells, Span, TextCells, trim};
 use crate::cell::{Cell, MissingWords, Shape, canonical, choose, parse_plain};
 use crate::wording::quoted;
 use crate::{Error, Problem};
@@ -86,6 +86,7 @@ impl Converter<'_> {
         (is_wanted.then_some(part), sighting)
     }
 
+    #[inline(never)]
     fn observe(self, text: &str, line: u64, count: u64, clues: &mut Clues) -> Cell {
         let mut cell = Cell::of(text, self.missing);
         if let Cell::Number(number) = &mut cell
@@ -99,38 +100,30 @@ impl Converter<'_> {
         cell
     }
 
+    #[inline(never)]
     fn numbers(self, cells: TextCells, mark: DecimalMark, clues: &mut Clues) -> Vec<f64> {
         let (text, mark_byte) = (cells.text(), b".,"[mark as usize]);
         let mut values = vec![f64::NAN; cells.spans().len()];
-        // One plain number of each shape tells all that the others would.
+        // One plain number of each shape tells all that the others would, so only it is observed.
         let mut is_known = [false; 3];
-        let mut plain_count = 0;
+        let mut unobserved = 0;
         for (row, (value, span)) in values.iter_mut().zip(cells.spans()).enumerate() {
-            let mut range = span.range();
-            while range.start < range.end && text.as_bytes()[range.start] == b' ' {
-                range.start += 1;
-            }
-            let plain = parse_plain(text.as_bytes(), range.clone(), mark_byte);
-            match plain {
-                Some((number, shape))
-                    if is_known[shape as usize] && !self.missing.has_number(number) =>
-                {
-                    *value = number;
-                    plain_count += 1;
-                }
-                _ if range.is_empty() => {}
-                _ => {
-                    let shape: Option<Shape> = plain.map(|(_, shape)| shape);
-                    let cell = self.observe(trim(&text[range]), cells.line(row), 1, clues);
-                    if let Cell::Number(number) = cell {
-                        *value = number.value(mark as usize);
-                        shape.into_iter().for_each(|shape| is_known[shape as usize] = true);
-                    }
-                }
+            let plain = parse_plain(text.as_bytes(), span.range(), mark_byte);
+            if let Some((number, shape)) = plain.or_else(|| parse_spaced(text, span, mark_byte))
+                && !self.missing.has_number(number)
+                && std::mem::replace(&mut is_known[shape as usize], true)
+            {
+                *value = number;
+                unobserved += 1;
+            } else if !span.range().is_empty()
+                && let Cell::Number(number) =
+                    self.observe(trim(&text[span.range()]), cells.line(row), 1, clues)
+            {
+                *value = number.value(mark as usize);
             }
         }
-        if plain_count > 0 {
-            clues.add(Clue::Number, plain_count, || Example::new(0, ""));
+        if unobserved > 0 {
+            clues.add(Clue::Number, unobserved, || Example::new(0, ""));
         }
         values
     }
@@ -203,6 +196,11 @@ impl Converter<'_> {
         let (values, codes) = interned.encode(values);
         Part::Text(values, codes)
     }
+}
+
+#[cold]
+fn parse_spaced(text: &str, span: Span, mark: u8) -> Option<(f64, Shape)> {
+    parse_plain(text.as_bytes(), Span::of(trim(&text[span.range()]), text).range(), mark)
 }
 
 fn finer_clues(cell: Cell, text: &str) -> [Option<Clue>; 2] {

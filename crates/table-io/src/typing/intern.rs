@@ -3,7 +3,11 @@
 use hashbrown::HashMap;
 use table::{CategoryId, MISSING};
 
-use crate::block::{TextCells, trim};
+use crate::block::{Span, TextCells, trim};
+
+/// A text of under 32 bytes, with zeros after it and its length in the last byte. It compares
+/// faster than a slice does.
+type ShortKey = (u128, u128);
 
 pub(crate) struct Interned<'a> {
     /// In order of first appearance. Two may have the same text.
@@ -20,28 +24,21 @@ pub(crate) struct Entry<'a> {
 
 impl<'a> Interned<'a> {
     pub(crate) fn new(cells: TextCells<'a>) -> Self {
-        let text = cells.text();
-        let mut entries: Vec<Entry> = Vec::new();
-        // Most cells fit in a whole number, which compares faster than text does.
-        let mut short: HashMap<u128, CategoryId> = HashMap::new();
-        let mut long: HashMap<&[u8], CategoryId> = HashMap::new();
-        let code_of = |(row, span): (usize, crate::block::Span)| {
-            let range = span.range();
-            let next = entries.len() as CategoryId;
-            let code = match text.as_bytes()[range.start..].first_chunk() {
-                Some(&bytes) if range.len() < 16 => {
-                    let end = 1 << (8 * range.len());
-                    *short.entry(u128::from_le_bytes(bytes) & (end - 1) | end).or_insert(next)
+        let mut index = Index { text: cells.text(), ..Index::default() };
+        let codes: Vec<CategoryId> = if let Some(spans) = cells.shared_spans() {
+            let mut known = vec![MISSING; spans.len()];
+            let code_of = |(row, number): (usize, usize)| {
+                if known[number] == MISSING {
+                    known[number] = index.code(spans[number], row);
                 }
-                _ => *long.entry(&text.as_bytes()[range.clone()]).or_insert(next),
+                known[number]
             };
-            if code == next {
-                entries.push(Entry { text: trim(&text[range]), first_row: row, count: 0 });
-            }
-            entries[code as usize].count += 1;
-            code
+            cells.span_numbers().enumerate().map(code_of).collect()
+        } else {
+            cells.spans().enumerate().map(|(row, span)| index.code(span, row)).collect()
         };
-        let codes = cells.spans().enumerate().map(code_of).collect();
+        let mut entries = index.entries;
+        codes.iter().for_each(|&code| entries[code as usize].count += 1);
         Self { entries, codes }
     }
 
@@ -56,4 +53,48 @@ impl<'a> Interned<'a> {
         }
         (of_entries.into_iter().flatten().collect(), codes)
     }
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    text: &'a str,
+    entries: Vec<Entry<'a>>,
+    short: HashMap<ShortKey, CategoryId>,
+    long: HashMap<&'a str, CategoryId>,
+}
+
+impl Index<'_> {
+    #[inline(always)]
+    fn code(&mut self, span: Span, row: usize) -> CategoryId {
+        let key = short_key(self.text.as_bytes(), span);
+        let known = key.and_then(|key| self.short.get(&key).copied());
+        known.unwrap_or_else(|| self.long_or_new(span, row))
+    }
+
+    #[inline(never)]
+    fn long_or_new(&mut self, span: Span, row: usize) -> CategoryId {
+        let (text, next) = (&self.text[span.range()], self.entries.len() as CategoryId);
+        let code = match short_key(self.text.as_bytes(), span) {
+            Some(key) => *self.short.entry(key).or_insert(next),
+            None => *self.long.entry(text).or_insert(next),
+        };
+        if code == next {
+            self.entries.push(Entry { text: trim(text), first_row: row, count: 0 });
+        }
+        code
+    }
+}
+
+#[inline(always)]
+fn short_key(text: &[u8], span: Span) -> Option<ShortKey> {
+    /// A window on this keeps a text's bytes and clears those after it.
+    static MASKS: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
+    let halves = |bytes: &[u8]| {
+        let (low, rest) = bytes.split_first_chunk()?;
+        Some((u128::from_le_bytes(*low), u128::from_le_bytes(*rest.first_chunk()?)))
+    };
+    let len = Some(span.range().len()).filter(|&len| len < 32)?;
+    let (bytes, mask) =
+        (halves(&text[span.range().start..])?, halves(&MASKS.as_flattened()[32 - len..])?);
+    Some((bytes.0 & mask.0, bytes.1 & mask.1 | (len as u128) << 120))
 }
