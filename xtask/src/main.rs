@@ -1,7 +1,9 @@
 //! The workspace's chores: `cargo xtask --help`.
 
 mod bench;
+mod dist;
 mod fixtures;
+mod install_check;
 mod interop;
 mod tools;
 
@@ -19,6 +21,10 @@ enum Task {
     Interop(interop::Args),
     /// Run the benchmarks
     Bench(bench::Args),
+    /// Pack the command, man pages and shell completions into target/dist
+    Dist,
+    /// Install the committed code in each way that a user can, and run it outside the checkout
+    InstallCheck,
     #[command(hide = true)]
     Time(bench::in_memory::Args),
 }
@@ -30,6 +36,8 @@ fn main() -> anyhow::Result<()> {
         Task::Fixtures(args) => fixtures::run(&shell, &args),
         Task::Interop(args) => interop::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),
+        Task::Dist => dist::pack(&shell).map(|archive| println!("{}", archive.display())),
+        Task::InstallCheck => install_check::run(&shell),
         Task::Time(args) => bench::in_memory::run(args),
     }
 }

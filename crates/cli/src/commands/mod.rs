@@ -7,6 +7,7 @@ mod describe;
 mod evaluate;
 mod explain;
 mod export;
+mod man;
 mod merge;
 mod predict;
 mod show;
@@ -51,6 +52,7 @@ enum Command {
     Convert(convert::Args),
     Merge(merge::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Cli {
@@ -71,6 +73,7 @@ impl Cli {
             Command::Convert(args) => args.run(),
             Command::Merge(args) => args.run(printing),
             Command::Completions(args) => args.run(),
+            Command::Man(args) => args.run(),
         }
     }
 }
