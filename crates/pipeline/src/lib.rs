@@ -22,11 +22,13 @@ mod describe;
 mod error;
 mod job;
 mod merge;
+mod study;
 mod train;
 
 pub use apply::Columns;
-pub use compare::{Contest, Study};
+pub use compare::Contest;
 pub use error::Error;
 pub use job::{Job, Listener, Stage};
 pub use merge::merge;
+pub use study::Study;
 pub use train::Learner;

@@ -2,6 +2,7 @@
 
 use model_io::Model;
 use table::{Dataset, Schema, Table};
+use table_io::Summary;
 
 use crate::{Error, Job, Stage};
 
@@ -27,6 +28,11 @@ impl Job<'_> {
 
     pub(crate) fn dataset(&self) -> Result<Dataset, Error> {
         let (table, summary) = self.read(|reader| reader.training_table())?;
+        self.examples(table, &summary)
+    }
+
+    /// The labelled rows of a table that was read for training.
+    pub(crate) fn examples(&self, table: Table, summary: &Summary) -> Result<Dataset, Error> {
         self.notes(&summary.notes);
         let data = labelled(table, &summary.target, summary.weight.as_deref())?;
         self.note_if_trivial(data.schema());

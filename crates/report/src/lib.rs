@@ -25,12 +25,16 @@
 //! Names and values from the data stay text in every output; [`safe`] does the same for a
 //! caller's own messages.
 
+mod chart;
 mod explainer;
 mod figures;
 mod grid;
+mod html;
 pub mod json;
 mod letters;
 mod outline;
+mod palette;
+mod picture;
 mod reason;
 mod rules;
 mod tables;
@@ -38,7 +42,9 @@ pub mod text;
 mod words;
 
 pub use explainer::Explainer;
+pub use html::Report;
 pub use letters::safe;
+pub use picture::Picture;
 
 /// Why something could not be written.
 #[derive(Debug, thiserror::Error)]

@@ -7,6 +7,8 @@ use export::phrase::Phrase;
 use id3::{NodeId, Tree};
 use table::Condition;
 
+use crate::letters::shorten;
+
 /// How much of a tree to show.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -37,6 +39,16 @@ impl Entry {
     pub(crate) fn phrase<'a>(&'a self, tree: &'a Tree) -> Option<Phrase<'a>> {
         let condition = self.condition.as_ref()?;
         Some(Phrase::new(&tree.schema().features()[condition.feature], condition))
+    }
+
+    /// The condition in safe words of bounded length, with up to this many `categories` listed.
+    pub(crate) fn short_label(&self, tree: &Tree, categories: usize) -> String {
+        let Some((phrase, condition)) = self.phrase(tree).zip(self.condition.as_ref()) else {
+            return "all rows".into();
+        };
+        // The name is cut apart from the test, so that a threshold is never touched.
+        let name = shorten(&tree.schema().features()[condition.feature].name, 60);
+        format!("{name} {}", shorten(&phrase.at_most(categories).unnamed(), 60 + 20 * categories))
     }
 }
 

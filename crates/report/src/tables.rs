@@ -1,11 +1,14 @@
 //! The tables that the terminal and the page both show.
 
-use eval::{Comparison, Evaluation};
+use eval::{Comparison, Evaluation, Standing};
 use model_io::Model;
 
 use crate::figures::{Digits, or_undefined};
 use crate::grid::{Grid, Item};
 use crate::words;
+
+/// With more classes than this, a list of mistakes reads better than the confusion matrix.
+pub(crate) const MAX_MATRIX_CLASSES: usize = 30;
 
 /// Names with an amount and a bar each, the greatest first.
 pub(crate) fn ranking<'a>(
@@ -88,24 +91,23 @@ pub(crate) fn mistakes(evaluation: &Evaluation, digits: Digits) -> Grid {
     grid
 }
 
-/// The position of the most accurate standing; a tie goes to the first.
-pub(crate) fn winner(comparison: &Comparison) -> usize {
-    let standings = comparison.standings.iter();
-    table::likeliest(&standings.map(|s| s.evaluation.accuracy()).collect::<Vec<_>>()) as usize
+/// A tie goes to the first.
+pub(crate) fn most_accurate<'a>(all: impl Iterator<Item = &'a Standing>) -> Option<&'a Standing> {
+    all.min_by(|a, b| b.evaluation.accuracy().total_cmp(&a.evaluation.accuracy()))
 }
 
 pub(crate) fn standings(comparison: &Comparison, digits: Digits) -> Grid {
     let heads = ["accuracy", "± sd", "balanced", "kappa", "log loss", "ROC AUC", "leaves"];
     let mut grid = Grid::default().words(["model"]).figures(heads);
-    let winner = winner(comparison);
-    for (index, standing) in comparison.standings.iter().enumerate() {
+    let winner = most_accurate(comparison.standings.iter()).map(|best| &best.name);
+    for standing in &comparison.standings {
         let result = &standing.evaluation;
         let always = [result.accuracy(), standing.accuracy_sd, result.balanced_accuracy()];
         let scores = always.map(Some).into_iter();
         let scores = scores.chain([result.kappa(), result.log_loss, result.roc_auc()]);
         let scores = scores.map(|score| or_undefined(score, |score| digits.score(score)));
         let leaves = or_undefined(standing.leaves, |leaves| format!("{leaves:.1}"));
-        let item = if index == winner { Item::Strong } else { Item::Plain };
+        let item = if Some(&standing.name) == winner { Item::Strong } else { Item::Plain };
         grid.row(item(standing.name.clone()), scores.chain([leaves]).map(item));
     }
     grid

@@ -81,3 +81,18 @@ pub(crate) fn share(tree: &Tree, node: NodeId, class: table::ClassId) -> Option<
 pub(crate) fn confidence(tree: &Tree, node: NodeId) -> Option<f64> {
     share(tree, node, tree.class(node)?)
 }
+
+/// A node's commonest classes: `a 60.0%, b 30.0%, 2 others 10.0%`.
+pub(crate) fn class_mix(tree: &Tree, node: NodeId, digits: Digits) -> String {
+    const LISTED: usize = 3;
+    let (mut counts, total) = (tree.nodes()[node].counts().to_vec(), tree.nodes()[node].weight());
+    counts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let rest = counts.split_off(if counts.len() > LISTED { LISTED - 1 } else { counts.len() });
+    let part = |name: &str, weight: f64| format!("{name} {}", digits.percent(weight / total));
+    let name = |class| crate::letters::shorten(&tree.schema().classes()[class as usize], 30);
+    let mut parts: Vec<_> = counts.iter().map(|&(class, n)| part(&name(class), n)).collect();
+    if !rest.is_empty() {
+        parts.push(part(&format!("{} others", rest.len()), rest.iter().map(|count| count.1).sum()));
+    }
+    parts.join(", ")
+}

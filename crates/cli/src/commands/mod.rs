@@ -10,6 +10,7 @@ mod export;
 mod man;
 mod merge;
 mod predict;
+mod report;
 mod show;
 mod train;
 
@@ -48,6 +49,7 @@ enum Command {
     Show(show::Args),
     Evaluate(evaluate::Args),
     Compare(compare::Args),
+    Report(report::Args),
     Export(export::Args),
     Convert(convert::Args),
     Merge(merge::Args),
@@ -69,6 +71,7 @@ impl Cli {
             Command::Show(args) => args.run(printing),
             Command::Evaluate(args) => args.run(printing),
             Command::Compare(args) => args.run(printing),
+            Command::Report(args) => args.run(),
             Command::Export(args) => args.run(),
             Command::Convert(args) => args.run(),
             Command::Merge(args) => args.run(printing),

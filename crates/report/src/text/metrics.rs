@@ -9,9 +9,6 @@ use crate::grid::{Grid, Item};
 use crate::letters::width;
 use crate::{tables, words};
 
-/// With more classes than this, a list of mistakes reads better than the matrix.
-const MAX_MATRIX_CLASSES: usize = 30;
-
 /// The output of `evaluate`, for a model that predicts `target`.
 pub fn evaluation(evaluation: &Evaluation, target: &str, style: &Style) -> String {
     let mut page = Page::new(style);
@@ -20,7 +17,7 @@ pub fn evaluation(evaluation: &Evaluation, target: &str, style: &Style) -> Strin
     page.grid(&tables::overall(evaluation, digits));
     page.heading("By class");
     page.grid(&tables::per_class(evaluation, digits));
-    if evaluation.classes.len() <= MAX_MATRIX_CLASSES {
+    if evaluation.classes.len() <= tables::MAX_MATRIX_CLASSES {
         page.heading("Confusion matrix");
         page.grid(&matrix(evaluation, &page));
     } else if evaluation.accuracy() < 1.0 {

@@ -1,0 +1,87 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use model_io::Model;
+use pipeline::{Job, Listener, Stage};
+use report::Report;
+
+use crate::console::Console;
+use crate::flags::{Folding, Learning, TrainingData};
+use crate::output::Destination;
+
+/// Write one web page about a table and its models, which works offline
+///
+/// It shows what was read, each column by class, the cross-validated comparison, a tree that
+/// folds, Bayes' curves, and a form that scores a typed row.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bayleaf report loans.csv --target outcome -o report.html")]
+pub(super) struct Args {
+    /// The page to write, or - for standard output
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+    /// Show this saved model, and how it does on DATA, in place of newly trained ones
+    #[arg(long)]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    folding: Folding,
+    #[command(flatten)]
+    learning: Learning,
+    #[command(flatten)]
+    data: TrainingData,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        let inputs = [self.data.path.as_path()].into_iter().chain(self.model.as_deref());
+        let destination = Destination::new(Some(&self.output), &inputs.collect::<Vec<_>>())?;
+        let given = self.model.as_ref().map(Model::load).transpose()?;
+        let (input, mut options) = self.data.resolve();
+        options.target =
+            options.target.or_else(|| Some(given.as_ref()?.schema().target().name.clone()));
+
+        let listener = NoteTaker { console: Console::new(false), notes: Mutex::default() };
+        let job = Job::new(&input, &options).heard_by(&listener);
+        let study = job.study(&self.learning.contest(&self.folding))?;
+        let evaluation = given.as_ref().map(|model| job.evaluate(model)).transpose()?;
+        let report = Report {
+            // The page gets passed on, and its author's folders are nobody else's business.
+            source: &Path::new(input.name()).file_name().unwrap_or_default().to_string_lossy(),
+            notes: &listener.finish(),
+            left_out: &study.left_out,
+            description: &study.description,
+            data: &study.data,
+            comparison: study.comparison.as_ref(),
+            sizes: study.sizes.as_ref(),
+            trained: &study.models,
+            given: given.as_ref().zip(evaluation.as_ref()),
+        };
+        destination.write(report.html().as_bytes())
+    }
+}
+
+/// Passes each note on once, and keeps it for the page.
+struct NoteTaker {
+    console: Console,
+    notes: Mutex<Vec<String>>,
+}
+
+impl NoteTaker {
+    fn finish(self) -> Vec<String> {
+        self.notes.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Listener for NoteTaker {
+    fn note(&self, text: &str) {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if !notes.iter().any(|known| known == text) {
+            self.console.note(text);
+            notes.push(text.to_owned());
+        }
+    }
+
+    fn progress(&self, stage: Stage, share: f64) {
+        self.console.progress(stage, share);
+    }
+}

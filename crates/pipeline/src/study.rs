@@ -1,0 +1,59 @@
+//! All that can be learnt from one table.
+
+use eval::Comparison;
+use model_io::Model;
+use table::Dataset;
+use table::describe::Description;
+
+use crate::{Contest, Error, Job, Stage};
+
+/// A table, its statistics, and the models of it.
+#[derive(Clone, Debug)]
+pub struct Study {
+    /// The statistics of the columns that training reads, with their gains.
+    pub description: Description,
+    /// The names of the columns that training leaves out.
+    pub left_out: Vec<String>,
+    /// The rows that the models learnt from.
+    pub data: Dataset,
+    /// The pruned tree and the Bayes model of all the rows.
+    pub models: [Model; 2],
+    /// `tree`, `id3`, `gnb` and `majority`, unless there are too few rows for folds.
+    pub comparison: Option<Comparison>,
+    /// On the same folds, `tree` cut to ever more leaves, and last of all whole.
+    pub sizes: Option<Comparison>,
+}
+
+impl Job<'_> {
+    /// Describes the table, trains both families on all its rows, and cross-validates them.
+    pub fn study(&self, contest: &Contest) -> Result<Study, Error> {
+        let (table, summary) = self.read(|reader| reader.training_table())?;
+        let description = Description::of(&table, contest.bayes.variance);
+        let data = self.examples(table, &summary)?;
+        let tree = contest.tree.fit_dataset(&data, &self.progress(Stage::Growing))?;
+        let (mut comparison, mut sizes) = (None, None);
+        if data.rows() >= 2 {
+            let leaves = size_steps(tree.leaves());
+            let mut all = self.cross_validate(&data, contest, &leaves)?;
+            let mut standings = all.standings.split_off(all.standings.len() - leaves.len());
+            standings.push(all.standings[0].clone());
+            sizes = Some(Comparison { folds: all.folds, standings });
+            comparison = Some(all);
+        }
+        Ok(Study {
+            description: description.with_gains(&data, &id3::information_gains(&data)?),
+            left_out: summary.left_out.into_iter().map(|(name, _)| name).collect(),
+            models: [tree.into(), contest.bayes.fit_dataset(&data)?.into()],
+            data,
+            comparison,
+            sizes,
+        })
+    }
+}
+
+/// Up to about ten sizes under `whole`, evenly spaced on a logarithmic scale.
+fn size_steps(whole: usize) -> Vec<usize> {
+    let growth = (whole as f64).powf(0.1).max(1.4);
+    let next = |&size: &usize| Some((size as f64 * growth).ceil() as usize);
+    std::iter::successors(Some(1), next).take_while(|&size| size < whole).collect()
+}

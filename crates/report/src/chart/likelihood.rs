@@ -1,0 +1,145 @@
+//! What a Bayes model expects of one column in each class.
+
+use gnb::{Likelihood, Model, Normal};
+use maud::html;
+use table::{ClassId, Field, Kind};
+
+use super::axis::Axis;
+use super::{Chart, Px, RowLabels, SMALL, WIDTH, dashes, fit, label, polyline, rectangle};
+use crate::palette::{Colour, MUTED, Palette, heaviest};
+
+/// With more classes than this, each gets a row of its own.
+const MAX_OVERLAID: usize = 5;
+const MAX_CLASSES: usize = 24;
+const MAX_VALUES: usize = 8;
+const CLASS_ROW: f64 = 14.0;
+
+/// How to read the charts.
+pub(crate) const KEY: &str =
+    "Curves are each class's normal density; bars are each category's probability in a class.";
+
+/// A class that is drawn.
+struct Class<'a> {
+    id: usize,
+    name: &'a str,
+    colour: Colour,
+}
+
+pub(crate) fn chart(model: &Model, feature: usize, palette: &Palette) -> Chart {
+    let (field, names) = (&model.schema().features()[feature], model.schema().classes());
+    let class = |id: usize| Class { id, name: &names[id], colour: palette.colour(id as ClassId) };
+    let drawn = heaviest(&model.parts().counts.classes, MAX_CLASSES);
+    let classes: Vec<Class> = drawn.into_iter().map(class).collect();
+    let mut left_out = Vec::new();
+    if names.len() > MAX_CLASSES {
+        left_out.push(format!("{MAX_CLASSES} of {} classes", names.len()));
+    }
+    let chart = match &model.likelihoods()[feature] {
+        Likelihood::Normal(densities) => curves(field, densities, &classes),
+        Likelihood::Categorical(log_shares) => {
+            if log_shares.len() > MAX_VALUES {
+                left_out.push(format!("{MAX_VALUES} of {} values", log_shares.len()));
+            }
+            let total = |logs: &[f64]| classes.iter().map(|class| logs[class.id].exp()).sum();
+            let totals: Vec<f64> = log_shares.iter().map(|logs| total(logs)).collect();
+            let value = |code: usize| (field.categories()[code].as_str(), &*log_shares[code]);
+            let values: Vec<_> = heaviest(&totals, MAX_VALUES).into_iter().map(value).collect();
+            let draw = if classes.len() <= MAX_OVERLAID { grouped_bars } else { bar_matrix };
+            draw(&values, &classes)
+        }
+        Likelihood::Constant => Chart { height: 0.0, body: html! {} },
+    };
+    if left_out.is_empty() {
+        return chart;
+    }
+    let note = label(WIDTH, chart.height + 12.0, "end", &left_out.join(", "));
+    Chart { height: chart.height + 16.0, body: html! { (chart.body) (note) } }
+}
+
+fn curves(field: &Field, densities: &[Normal], classes: &[Class]) -> Chart {
+    let drawn = || classes.iter().map(|class| &densities[class.id]);
+    let low = drawn().map(|d| d.mean - 3.2 * d.sd).fold(f64::MAX, f64::min).max(f64::MIN);
+    let high = drawn().map(|d| d.mean + 3.2 * d.sd).fold(f64::MIN, f64::max).min(f64::MAX);
+    let narrowest = drawn().map(|density| density.sd).fold(f64::MAX, f64::min);
+    let is_overlaid = classes.len() <= MAX_OVERLAID;
+    let labels = RowLabels::new(classes.iter().filter(|_| !is_overlaid).map(|class| class.name));
+    let axis = Axis { values: (low, high), positions: (labels.end, WIDTH - 6.0) };
+    let floor = if is_overlaid { 124.0 } else { 4.0 + classes.len() as f64 * CLASS_ROW };
+    let body = html! {
+        (labels.draw(4.0, CLASS_ROW))
+        @for (row, (class, density)) in classes.iter().zip(drawn()).enumerate() {
+            @let base = if is_overlaid { floor } else { 2.0 + (row + 1) as f64 * CLASS_ROW };
+            @let peak = if is_overlaid { (floor - 6.0) * narrowest / density.sd } else { CLASS_ROW };
+            // Each curve is sampled on its own scale, so a narrow one keeps its shape.
+            @let points = (-16..=16).map(|step| f64::from(step) / 5.0).map(|z| {
+                (axis.at(density.mean + z * density.sd), base - peak * (-0.5 * z * z).exp())
+            });
+            path d=(polyline(points)) fill=(class.colour) stroke=(class.colour)
+                fill-opacity=(if is_overlaid { 0.18 } else { 0.6 })
+                stroke-width=(if is_overlaid { 1.8 } else { 1.0 })
+                stroke-dasharray=[is_overlaid.then(|| dashes(row))] {
+                title { (fit(class.name, SMALL, WIDTH)) }
+            }
+        }
+        (axis.across(floor, &axis.column_ticks(field.kind == Kind::Date)))
+    };
+    Chart { height: floor + 22.0, body }
+}
+
+/// A row for each value, with a bar for each class.
+fn grouped_bars(values: &[(&str, &[f64])], classes: &[Class]) -> Chart {
+    let bar = if values.len() * classes.len() <= 10 { 11.0 } else { 7.0 };
+    let row_height = (bar * classes.len() as f64 + 7.0).max(CLASS_ROW);
+    let labels = RowLabels::new(values.iter().map(|value| value.0));
+    let top = values.iter().flat_map(|value| value.1).fold(f64::MIN, |a, &b| a.max(b)).exp();
+    let axis = Axis { values: (0.0, top), positions: (labels.end, WIDTH - 14.0) };
+    let floor = row_height * values.len() as f64 + 2.0;
+    let body = html! {
+        (labels.draw(0.0, row_height))
+        @for (index, class) in classes.iter().enumerate() {
+            path fill=(class.colour) d={
+                @for (row, (_, logs)) in values.iter().enumerate() {
+                    @let y = row as f64 * row_height + 4.0 + index as f64 * bar;
+                    (rectangle(labels.end, y, axis.at(logs[class.id].exp()) - labels.end, bar - 1.0))
+                }
+            } {}
+        }
+        (axis.across(floor, &axis.percent_ticks()))
+    };
+    Chart { height: floor + 22.0, body }
+}
+
+/// A row for each class and a column for each value; a full cell is certainty.
+fn bar_matrix(values: &[(&str, &[f64])], classes: &[Class]) -> Chart {
+    let labels = RowLabels::new(classes.iter().map(|class| class.name));
+    let step = (WIDTH - labels.end) / values.len() as f64;
+    let is_level = values.iter().all(|value| super::text_width(value.0, SMALL) <= step);
+    let top = if is_level { 16.0 } else { 60.0 };
+    let left = |column: usize| labels.end + column as f64 * step;
+    let cell = |column, row: usize, share: f64| {
+        rectangle(left(column), top + row as f64 * CLASS_ROW + 2.0, (step - 3.0) * share, 10.0)
+    };
+    let body = html! {
+        (labels.draw(top, CLASS_ROW))
+        @for (column, (name, _)) in values.iter().enumerate() {
+            @if is_level {
+                (label(left(column), top - 4.0, "start", &fit(name, SMALL, step)))
+            } @else {
+                text font-size=(SMALL) fill=(MUTED) text-anchor="end" transform={
+                    "translate(" (Px(left(column) + step / 2.0)) " " (top - 3.0) ")rotate(40)"
+                } { (fit(name, SMALL, 80.0)) }
+            }
+        }
+        path fill="#eef1f4" d={
+            @for row in 0..classes.len() { @for column in 0..values.len() { (cell(column, row, 1.0)) } }
+        } {}
+        @for (row, class) in classes.iter().enumerate() {
+            path fill=(class.colour) d={
+                @for (column, (_, logs)) in values.iter().enumerate() {
+                    (cell(column, row, logs[class.id].exp()))
+                }
+            } {}
+        }
+    };
+    Chart { height: top + classes.len() as f64 * CLASS_ROW + 4.0, body }
+}

@@ -1,0 +1,165 @@
+//! The form that scores a typed row, with each model's JavaScript export.
+
+use std::collections::{HashMap, HashSet};
+
+use export::phrase;
+use maud::{Markup, PreEscaped, html};
+use model_io::Model;
+use serde_json::json;
+use table::describe::{Cell, Description, Summary};
+use table::{Classifier, Field, Kind};
+
+use crate::figures::DAY;
+use crate::letters::shorten;
+use crate::palette::Palette;
+use crate::words;
+
+/// A model with more code or columns than this is left out of the form.
+const MAX_SCRIPT_BYTES: usize = 400_000;
+const MAX_FIELDS: usize = 200;
+/// A category with more values than this is typed, not picked.
+const MAX_CHOICES: usize = 100;
+/// The fields in view; the rest fold away.
+const OPEN_FIELDS: usize = 10;
+
+pub(super) struct Form<'a> {
+    /// Each model that fits in the page, with its code.
+    scripts: Vec<(&'a Model, String)>,
+    too_large: Vec<&'a Model>,
+    summaries: HashMap<&'a str, &'a Summary>,
+}
+
+fn family(model: &Model) -> &'static str {
+    if matches!(model, Model::Tree(_)) { "Tree" } else { "Naive Bayes" }
+}
+
+/// Text as JSON, so that an attribute carries it exactly.
+fn exact(text: &str) -> String {
+    json!(text).to_string()
+}
+
+impl<'a> Form<'a> {
+    pub(super) fn new(models: &'a [Model], description: &'a Description) -> Self {
+        let summaries = description.columns.iter().map(|c| (c.name.as_str(), c)).collect();
+        let mut form = Self { scripts: Vec::new(), too_large: Vec::new(), summaries };
+        for model in models {
+            let script =
+                (model.used_features().len() <= MAX_FIELDS).then(|| export::javascript(model));
+            match script.filter(|script| script.len() <= MAX_SCRIPT_BYTES) {
+                Some(script) => form.scripts.push((model, script)),
+                None => form.too_large.push(model),
+            }
+        }
+        form
+    }
+
+    pub(super) fn markup(&self) -> Markup {
+        let (mut named, mut fields) = (HashSet::new(), Vec::new());
+        for (model, _) in &self.scripts {
+            let ranked = words::ranked_importances(model).into_iter();
+            let ranked = ranked.map(|(feature, _)| &model.schema().features()[feature]);
+            fields.extend(ranked.filter(|field| named.insert(&field.name)));
+        }
+        let (open, folded) = fields.split_at(fields.len().min(OPEN_FIELDS));
+        html! {
+            form #row autocomplete="off" {
+                h3 { "Try a row" }
+                @for model in &self.too_large {
+                    p.note { (family(model)) ": too large for this page; use " code { "bayleaf predict" } "." }
+                }
+                @if !self.scripts.is_empty() {
+                    @for (index, (model, _)) in self.scripts.iter().enumerate() {
+                        .verdict { small { (family(model)) } output id={ "answer-" (index) } {} }
+                    }
+                    @for field in open { (self.field(field)) }
+                    @if !folded.is_empty() {
+                        details {
+                            summary { (words::counted(folded.len(), "more column", "more columns")) }
+                            @for field in folded { (self.field(field)) }
+                        }
+                    }
+                    p.buttons { button type="reset" { "Typical row" } button #clear type="button" { "Clear" } }
+                    p.note { "An empty field is a missing value." }
+                }
+            }
+        }
+    }
+
+    /// A field that starts at the column's median, or at its commonest category.
+    fn field(&self, field: &Field) -> Markup {
+        let summary = self.summaries.get(field.name.as_str());
+        let numbers = summary.filter(|summary| summary.kind == field.kind.name());
+        let numbers = numbers.and_then(|summary| summary.numbers.as_ref());
+        let commonest = match summary.and_then(|summary| summary.commonest.first()) {
+            Some((Cell::Text(text), _)) => Some(text),
+            _ => None,
+        };
+        let column = exact(&field.name);
+        html! {
+            label {
+                span { (shorten(&field.name, 60)) }
+                @match &field.kind {
+                    Kind::Category(values) if values.len() <= MAX_CHOICES => select data-column=(column) {
+                        option value="" {}
+                        @for value in values.iter() {
+                            option value=(exact(value)) selected[Some(value) == commonest] { (shorten(value, 60)) }
+                        }
+                    },
+                    Kind::Category(_) => { input type="text" data-column=(column) value=[commonest]; }
+                    Kind::Number => {
+                        @let median = numbers.map(|all| crate::figures::Digits(Some(12)).number(all.median));
+                        input type="number" step="any" data-column=(column) value=[median];
+                    }
+                    Kind::Date => {
+                        @let has_times = numbers.is_none_or(|all| all.min % DAY != 0.0 || all.max % DAY != 0.0);
+                        @let unit = if has_times { 1000.0 } else { DAY };
+                        @let median = numbers.map(|all| phrase::value(field, (all.median / unit).floor() * unit));
+                        @if has_times {
+                            @let median = median.map(|text| if text.contains(' ') { text } else { text + " 00:00" });
+                            input type="datetime-local" step="any" data-column=(column) value=[median];
+                        } @else {
+                            input type="date" data-column=(column) value=[median];
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Each export as a module, which ends by handing its functions to the page's `addModel`.
+    pub(super) fn scripts(&self) -> Markup {
+        html! {
+            @for (index, (model, script)) in self.scripts.iter().enumerate() {
+                script type="module" { (PreEscaped(script)) (PreEscaped(hand_over(index, model))) }
+            }
+        }
+    }
+}
+
+fn hand_over(index: usize, model: &Model) -> String {
+    let mut functions = String::from("classes, predict");
+    if model.has_probabilities() {
+        functions += ", probabilities";
+    }
+    let mut parents = Vec::new();
+    let palette = match model {
+        Model::Tree(tree) => {
+            functions += ", endNode";
+            parents.resize(tree.nodes().len(), 0);
+            for (id, node) in tree.nodes().iter().enumerate() {
+                parents[node.children()].fill(id);
+            }
+            Palette::of_tree(tree)
+        }
+        Model::Bayes(bayes) => Palette::of_bayes(bayes),
+    };
+    let classes = model.schema().classes();
+    let looks = json!({
+        "output": format!("answer-{index}"),
+        "names": classes.iter().map(|name| shorten(name, 60)).collect::<Vec<_>>(),
+        "colours": (0..classes.len() as u32).map(|c| palette.colour(c).to_string()).collect::<Vec<_>>(),
+        "parents": parents,
+    });
+    // With `<` escaped, no name can close the script element.
+    format!("\naddModel({{ {functions} }}, {});\n", looks.to_string().replace('<', r"\u003c"))
+}

@@ -1,0 +1,101 @@
+//! The report: one page that needs no other file and makes no request.
+
+mod columns;
+mod form;
+mod models;
+mod parts;
+mod results;
+mod summary;
+
+use eval::{Comparison, Evaluation};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use model_io::Model;
+use table::Dataset;
+use table::describe::Description;
+
+use crate::letters::shorten;
+use crate::palette::Palette;
+
+/// The page may run its own scripts and styles, and load nothing.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+    img-src data:; form-action 'none'; base-uri 'none'";
+
+/// Everything that the one-page report shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    /// What to call the data, such as its file's name.
+    pub source: &'a str,
+    /// What the reader guessed and left out.
+    pub notes: &'a [String],
+    /// The names of the table's columns that are neither described nor learnt from.
+    pub left_out: &'a [String],
+    /// The statistics of the other columns, with gains.
+    pub description: &'a Description,
+    /// The rows and columns of that table that models learn from.
+    pub data: &'a Dataset,
+    /// The algorithms' cross-validation, with a baseline named `majority`, if there were enough rows.
+    pub comparison: Option<&'a Comparison>,
+    /// The cross-validation of the tree cut to ever more leaves.
+    pub sizes: Option<&'a Comparison>,
+    /// The models trained on all the rows: a tree and a Bayes model.
+    pub trained: &'a [Model],
+    /// A model from elsewhere, with how it does on this data. The page shows it, and scores rows
+    /// with it, in place of the trained ones.
+    pub given: Option<(&'a Model, &'a Evaluation)>,
+}
+
+impl Report<'_> {
+    /// The text of the page.
+    pub fn html(&self) -> String {
+        let palette = Palette::new(self.data.schema().classes(), &self.data.class_totals());
+        let title = format!("Predicting {}", shorten(&self.data.schema().target().name, 80));
+        let source = shorten(self.source, 80);
+        let shown = self.given.map_or(self.trained, |(model, _)| std::slice::from_ref(model));
+        let form = form::Form::new(shown, self.description);
+        let mut sections: Vec<(&str, &str, Markup)> = vec![
+            ("data", "The data", summary::data(self, &palette)),
+            ("columns", "The columns", columns::section(self, &palette)),
+            ("comparison", "How well it can be predicted", results::comparison(self, &palette)),
+        ];
+        if let Some((model, evaluation)) = self.given {
+            sections.push((
+                "given",
+                "The given model on this data",
+                results::given(model, evaluation),
+            ));
+        }
+        for (index, model) in shown.iter().enumerate() {
+            let form = (index == 0).then(|| form.markup());
+            sections.push(match model {
+                Model::Tree(tree) => ("tree", "The tree", models::tree(model, tree, form)),
+                Model::Bayes(bayes) => ("bayes", "Naive Bayes", models::bayes(model, bayes, form)),
+            });
+        }
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (title) " · " (source) }
+                    link rel="icon" href="data:,";
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    header {
+                        p.source { (source) }
+                        h1 { (title) }
+                        (summary::headline(self))
+                        nav { @for (id, name, _) in &sections { a href={ "#" (id) } { (name) } } }
+                    }
+                    main { @for (id, name, body) in &sections { section id=(id) { h2 { (name) } (body) } } }
+                    footer { "Made by bayleaf " (env!("CARGO_PKG_VERSION")) ". This page works offline and sends nothing." }
+                    script { (PreEscaped(include_str!("page.js"))) }
+                    (form.scripts())
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+}

@@ -1,0 +1,114 @@
+//! The tree that folds, and a Bayes model's curves.
+
+use std::collections::HashSet;
+
+use id3::Tree;
+use maud::{Markup, html};
+use model_io::Model;
+
+use super::parts::{class_key, figure, share_bar, swatch, table};
+use crate::chart::likelihood;
+use crate::figures::Digits;
+use crate::letters::shorten;
+use crate::outline::{Entry, Limits, outline};
+use crate::palette::Palette;
+use crate::{tables, words};
+
+/// What the page holds of a tree, and what starts unfolded.
+const HELD: Limits = Limits { depth: 40, ends: 500 };
+const UNFOLDED: Limits = Limits { depth: 7, ends: 14 };
+const LISTED_CATEGORIES: usize = 12;
+const MAX_CHARTS: usize = 12;
+const MAX_IMPORTANCES: usize = 15;
+
+pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
+    let (palette, entries) = (Palette::of_tree(tree), outline(tree, HELD));
+    let unfolded = outline(tree, UNFOLDED).into_iter().filter(|entry| !entry.children.is_empty());
+    let unfolded: HashSet<_> = unfolded.map(|entry| entry.node).collect();
+    // Children come after their parents, so going backward finds each one's markup ready.
+    let mut markups = vec![html! {}; entries.len()];
+    for (position, entry) in entries.iter().enumerate().rev() {
+        let row = node_row(tree, entry, &palette);
+        let children: Vec<_> =
+            entry.children.iter().map(|&c| std::mem::take(&mut markups[c])).collect();
+        markups[position] = html! {
+            @if children.is_empty() { .node data-node=(entry.node) { (row) } } @else {
+                details open[unfolded.contains(&entry.node)] {
+                    summary.node data-node=(entry.node) { (row) }
+                    .branches { @for child in children { (child) } }
+                }
+            }
+        };
+    }
+    let ranked = words::ranked_importances(model);
+    html! {
+        p {
+            (words::size(model, Digits::default())) ". Read from the top, taking the branch that fits the row."
+            @if tree.has_counts() { " Bars show the classes of the training rows that reach each branch." }
+            @if entries.iter().any(|entry| entry.hidden_leaves > 0) {
+                " The branches with the fewest rows are left out here; " code { "bayleaf show" } " prints them all."
+            }
+        }
+        .workbench {
+            div {
+                .toolbar {
+                    (class_key(&palette))
+                    span.buttons {
+                        button #unfold type="button" { "Unfold all" }
+                        button #fold type="button" { "Fold all" }
+                    }
+                }
+                .scroll { .tree { (markups[0]) } }
+                @if tree.has_counts() && !ranked.is_empty() {
+                    h3 { "What matters most to the tree" }
+                    (table(&tables::importances(model, &ranked[..ranked.len().min(MAX_IMPORTANCES)], Digits::default())))
+                }
+            }
+            (form.unwrap_or_default())
+        }
+    }
+}
+
+fn node_row(tree: &Tree, entry: &Entry, palette: &Palette) -> Markup {
+    let (node, digits) = (&tree.nodes()[entry.node], Digits::default());
+    let answer = tree.class(entry.node).zip(words::answer(tree, entry.node));
+    html! {
+        span.test {
+            (entry.short_label(tree, LISTED_CATEGORIES))
+            @if let Some((class, name)) = answer.filter(|_| node.split.is_none()) {
+                " " b.answer { "→ " (swatch(palette.colour(class))) (shorten(name, 40)) }
+                @if let Some(share) = words::confidence(tree, entry.node) { " " small { (digits.percent(share)) } }
+            }
+            @if entry.hidden_leaves > 0 { " " small { "… " (words::more_leaves(entry.hidden_leaves)) } }
+        }
+        @if tree.has_counts() {
+            span.mix title=(words::class_mix(tree, entry.node, digits)) {
+                (share_bar(&palette.node_shares(node)))
+                small { (words::rows(node.weight(), digits)) }
+            }
+        }
+    }
+}
+
+pub(super) fn bayes(model: &Model, bayes: &gnb::Model, form: Option<Markup>) -> Markup {
+    let (palette, ranked) = (Palette::of_bayes(bayes), words::ranked_importances(model));
+    let charts = html! {
+        (class_key(&palette))
+        .charts { @for &(feature, share) in ranked.iter().take(MAX_CHARTS) {
+            @let importance = format!("importance {}", Digits::default().percent(share));
+            @let chart = likelihood::chart(bayes, feature, &palette);
+            (figure(&model.schema().features()[feature].name, &importance, &chart, &html! {}))
+        } }
+    };
+    html! {
+        p {
+            "The model weighs each column on its own, and multiplies the evidence by how common the class is. "
+            (likelihood::KEY)
+            @if ranked.len() > MAX_CHARTS { " These are the " (MAX_CHARTS) " most important of " (ranked.len()) " columns." }
+        }
+        @match form {
+            Some(form) => .workbench { div { (charts) } (form) },
+            None => (charts),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Small pieces that several sections use.
+
+use maud::{Markup, html};
+
+use crate::chart::{Chart, Px, dashes};
+use crate::grid::{Align, Grid, Item};
+use crate::letters::shorten;
+use crate::palette::{Colour, Palette};
+
+/// The most rows of a table, and the most cells of any text in one.
+const MAX_ROWS: usize = 200;
+const MAX_TEXT: usize = 90;
+
+pub(super) fn table(grid: &Grid) -> Markup {
+    let class = |align: &Align| (*align == Align::Figures).then_some("n");
+    html! {
+        .scroll { table {
+            thead { tr { @for (head, align) in &grid.heads { th class=[class(align)] { (shorten(head, MAX_TEXT)) } } } }
+            tbody { @for row in grid.rows.iter().take(MAX_ROWS) { tr {
+                @for (item, (_, align)) in row.iter().zip(&grid.heads) {
+                    td class=[class(align)] { @match item {
+                        Item::Plain(text) => (shorten(text, MAX_TEXT)),
+                        Item::Strong(text) => b { (shorten(text, MAX_TEXT)) },
+                        Item::Bar(share) => span.meter { i style={ "width:" (Px(share * 100.0)) "%" } {} },
+                    } }
+                }
+            } } }
+        } }
+        @if grid.rows.len() > MAX_ROWS {
+            p.note { "These are the first " (MAX_ROWS) " of " (grid.rows.len()) " rows." }
+        }
+    }
+}
+
+/// A bar of class shares.
+pub(super) fn share_bar(pieces: &[(Colour, f64)]) -> Markup {
+    let mut end = 0.0;
+    let stop = |&(colour, share): &(Colour, f64)| {
+        end += share * 100.0;
+        format!("{colour} 0 {}%", Px(end))
+    };
+    let stops: Vec<String> = pieces.iter().map(stop).collect();
+    html! {
+        @if !stops.is_empty() {
+            span.shares style={ "background:linear-gradient(90deg," (stops.join(",")) ")" } {}
+        }
+    }
+}
+
+pub(super) fn swatch(colour: Colour) -> Markup {
+    html! { i.swatch style={ "background:" (colour) } {} }
+}
+
+pub(super) fn class_key(palette: &Palette) -> Markup {
+    html! { p.key { @for (name, colour) in &palette.bands { span { (swatch(*colour)) (name) } } } }
+}
+
+/// A key to a chart's lines, given in the order that they were drawn, with safe names.
+pub(super) fn line_key(lines: impl Iterator<Item = (String, Colour)>) -> Markup {
+    html! {
+        p.key { @for (index, (name, colour)) in lines.enumerate() { span {
+            svg width="26" height="8" aria-hidden="true" {
+                path d="M0 4h22" stroke=(colour) stroke-width="2.5" stroke-dasharray=(dashes(index)) {}
+            }
+            (name)
+        } } }
+    }
+}
+
+/// A chart under its title and a figure, with anything else below it.
+pub(super) fn figure(title: &str, aside: &str, chart: &Chart, below: &Markup) -> Markup {
+    html! {
+        figure {
+            figcaption { b { (shorten(title, MAX_TEXT)) } " " span { (aside) } }
+            (chart.inline(title))
+            (below)
+        }
+    }
+}

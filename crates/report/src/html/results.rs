@@ -1,0 +1,164 @@
+//! How well the models did.
+
+use eval::{Evaluation, Roc};
+use maud::{Markup, html};
+use model_io::Model;
+
+use super::Report;
+use super::parts::{figure, line_key, table};
+use crate::chart::performance;
+use crate::figures::Digits;
+use crate::letters::shorten;
+use crate::palette::{Colour, Palette, heaviest};
+use crate::{tables, words};
+
+pub(super) const BASELINE: &str = "majority";
+/// With more classes than this, only the hardest get a ROC curve.
+const MAX_CURVES: usize = 5;
+
+/// What an algorithm is called in a sentence.
+pub(super) fn model_name(algorithm: &str) -> &str {
+    match algorithm {
+        "tree" => "the pruned tree",
+        "id3" => "the ID3 tree",
+        "gnb" => "naive Bayes",
+        other => other,
+    }
+}
+
+/// The colour of the nth model, which no class has unless there are many.
+fn model_colour(index: usize) -> Colour {
+    Colour::nth([7, 2, 5][index % 3])
+}
+
+pub(super) fn comparison(report: &Report, palette: &Palette) -> Markup {
+    let Some(comparison) = report.comparison else {
+        return html! { p { "There are too few rows to hold any out for a test." } };
+    };
+    let learners = comparison.standings.iter().filter(|standing| standing.name != BASELINE);
+    let results: Vec<_> = learners.map(|s| (s.name.as_str(), &s.evaluation)).collect();
+    html! {
+        p {
+            (comparison.folds) "-fold cross-validation of a pruned decision tree (tree), the textbook's "
+            "unpruned one (id3) and Gaussian naive Bayes (gnb)."
+        }
+        (table(&tables::standings(comparison, Digits::default())))
+        p.note { (tables::STANDINGS_KEY) }
+        .charts {
+            @if let Some(sizes) = report.sizes.filter(|sizes| sizes.standings.len() > 1) {
+                (figure("Accuracy against tree size", "", &performance::sizes(sizes, model_colour(0)), &html! {
+                    p.note { "The pruned tree, cut to fewer leaves. The band is the spread over the folds." }
+                }))
+            }
+            (curves(&results, palette))
+        }
+        @for (index, (name, evaluation)) in results.iter().enumerate() {
+            details.errors open[index == 0] {
+                summary { h3 { "Where " (model_name(name)) " goes wrong" } }
+                (errors(evaluation))
+            }
+        }
+    }
+}
+
+pub(super) fn given(model: &Model, evaluation: &Evaluation) -> Markup {
+    let supports = (0..evaluation.classes.len()).map(|c| evaluation.class_metrics(c).support);
+    let palette = Palette::new(&evaluation.classes, &supports.collect::<Vec<_>>());
+    html! {
+        p {
+            (shorten(&words::title(model), 120)) ". If it learnt from these same rows, its scores here "
+            "flatter it; the cross-validation above does not."
+        }
+        (table(&tables::overall(evaluation, Digits::default())))
+        @if let Some(note) = tables::unseen_labels(evaluation) { p.caution { (shorten(&note, 600)) } }
+        @if model.has_probabilities() { .charts { (curves(&[(model.algorithm(), evaluation)], &palette)) } }
+        (errors(evaluation))
+    }
+}
+
+/// The ROC and calibration charts of models that were scored on the same rows.
+fn curves(results: &[(&str, &Evaluation)], palette: &Palette) -> Markup {
+    let Some(&(first, evaluation)) = results.first() else { return html! {} };
+    let classes = &evaluation.classes;
+    let mut known =
+        classes.iter().filter(|class| evaluation.unseen_labels.binary_search(class).is_err());
+    let second = known.nth(1).filter(|_| known.next().is_none());
+    let mut rocs: Vec<(&str, &Roc, Colour)> = Vec::new();
+    let subject;
+    if let Some(class) = second.and_then(|name| classes.binary_search(name).ok()) {
+        subject = format!("finding {}", shorten(&classes[class], 30));
+        for (index, (name, result)) in results.iter().enumerate() {
+            rocs.extend(result.rocs[class].as_ref().map(|roc| (*name, roc, model_colour(index))));
+        }
+    } else {
+        let hardest = if classes.len() > MAX_CURVES { "hardest" } else { "by class" };
+        subject = format!("{first}, {hardest}");
+        let misses =
+            evaluation.rocs.iter().map(|roc| roc.as_ref().map_or(-1.0, |roc| 1.0 - roc.auc));
+        for class in heaviest(&misses.collect::<Vec<_>>(), MAX_CURVES) {
+            let (name, colour) = (classes[class].as_str(), palette.colour(class as u32));
+            rocs.extend(evaluation.rocs[class].as_ref().map(|roc| (name, roc, colour)));
+        }
+    }
+    let area = |&(name, roc, colour): &(&str, &Roc, _)| {
+        (format!("{} {:.3}", shorten(name, 30), roc.auc), colour)
+    };
+    let roc =
+        performance::roc(&rocs.iter().map(|&(_, roc, colour)| (roc, colour)).collect::<Vec<_>>());
+    let coloured =
+        || results.iter().enumerate().map(|(index, result)| (result, model_colour(index)));
+    let bins: Vec<_> =
+        coloured().map(|(result, colour)| (&result.1.calibration[..], colour)).collect();
+    let stated =
+        second.map_or("of the predicted class".into(), |name| format!("of {}", shorten(name, 30)));
+    html! {
+        @if !rocs.is_empty() {
+            (figure("ROC", &subject, &roc, &html! {
+                (line_key(rocs.iter().map(area)))
+                p.note { "Nearer the top left is better. Each figure is the area under the curve." }
+            }))
+        }
+        (figure("Calibration", &stated, &performance::calibration(&bins), &html! {
+            (line_key(coloured().map(|(result, colour)| (result.0.to_owned(), colour))))
+            p.note { "On the diagonal, probabilities mean what they say. Bigger dots hold more rows." }
+        }))
+    }
+}
+
+fn errors(evaluation: &Evaluation) -> Markup {
+    let digits = Digits::default();
+    html! {
+        .beside {
+            @if evaluation.classes.len() <= tables::MAX_MATRIX_CLASSES {
+                div { (matrix(evaluation)) }
+            } @else if evaluation.accuracy() < 1.0 {
+                div { (table(&tables::mistakes(evaluation, digits))) p.note { "The commonest mistakes." } }
+            }
+            div { (table(&tables::per_class(evaluation, digits))) }
+        }
+    }
+}
+
+/// The confusion matrix, with each cell shaded by its share of the true class.
+fn matrix(evaluation: &Evaluation) -> Markup {
+    let names: Vec<String> = evaluation.classes.iter().map(|name| shorten(name, 30)).collect();
+    let is_large = names.iter().map(|name| crate::letters::width(name) + 3).sum::<usize>() > 50;
+    html! {
+        .scroll { table.matrix.large[is_large] {
+            thead {
+                tr { td {} th.axis colspan=(names.len()) { "predicted" } }
+                tr { th.axis { "true class" } @for name in &names { th scope="col" { span { (name) } } } }
+            }
+            tbody { @for (truth, counts) in evaluation.confusion.iter().enumerate() { tr {
+                @let support = evaluation.class_metrics(truth).support;
+                th scope="row" { (names[truth]) }
+                @for (given, &rows) in counts.iter().enumerate() {
+                    @if rows == 0.0 { td.none { "0" } } @else {
+                        @let hue = Colour::nth(if given == truth { 4 } else { 5 });
+                        td style={ "background:" (hue.tint(0.1 + 0.6 * rows / support)) } { (Digits(Some(4)).count(rows)) }
+                    }
+                }
+            } } }
+        } }
+    }
+}

@@ -1,0 +1,112 @@
+//! What each box of a picture says, in any format.
+
+use id3::Tree;
+use model_io::Model;
+
+use crate::figures::Digits;
+use crate::letters::{safe, shorten, wrap};
+use crate::outline::{Entry, Limits, outline};
+use crate::palette::{Colour, Palette};
+use crate::words;
+
+/// The cells in a line of a card.
+const LINE: usize = 26;
+const LISTED_CATEGORIES: usize = 5;
+
+/// A box. All of its text is safe.
+pub(super) struct Card {
+    /// The lines of the condition that leads here.
+    pub(super) heading: Vec<String>,
+    /// A leaf's class, and its colour.
+    pub(super) answer: Option<(String, Colour)>,
+    /// The pieces of the bar of class shares.
+    pub(super) shares: Vec<(Colour, f64)>,
+    /// Lines of small print.
+    pub(super) details: Vec<String>,
+    /// The share of all rows that come here, where that is known.
+    pub(super) flow: f64,
+    pub(super) depth: usize,
+    /// The positions of the cards below, which all come later.
+    pub(super) children: Vec<usize>,
+}
+
+impl Card {
+    pub(super) fn fill(&self) -> Colour {
+        self.answer.as_ref().map_or(Colour::WHITE, |(_, colour)| colour.tint(0.14))
+    }
+
+    pub(super) fn border(&self) -> Colour {
+        self.answer.as_ref().map_or(Colour::GREY, |(_, colour)| *colour)
+    }
+}
+
+/// The cards of a model, root first, and the colours in them.
+pub(super) fn cards(model: &Model, limits: Limits) -> (Vec<Card>, Palette) {
+    match model {
+        Model::Tree(tree) => {
+            let (entries, palette) = (outline(tree, limits), Palette::of_tree(tree));
+            (entries.into_iter().map(|entry| tree_card(tree, entry, &palette)).collect(), palette)
+        }
+        Model::Bayes(bayes) => {
+            let palette = Palette::of_bayes(bayes);
+            (network(model, bayes, &palette, limits.ends), palette)
+        }
+    }
+}
+
+fn lines(text: &str) -> Vec<String> {
+    wrap(&safe(text), LINE).into_iter().map(String::from).collect()
+}
+
+fn tree_card(tree: &Tree, entry: Entry, palette: &Palette) -> Card {
+    let (node, digits) = (&tree.nodes()[entry.node], Digits::default());
+    let class = words::answer(tree, entry.node).map(|name| shorten(name, LINE + 2));
+    let mut details = Vec::new();
+    if let Some((confidence, name)) = words::confidence(tree, entry.node).zip(class.as_ref()) {
+        let (share, rows) = (digits.percent(confidence), words::rows(node.weight(), digits));
+        details = match node.split {
+            Some(_) => lines(&format!("{rows}, {share}\u{a0}{name}")),
+            None => vec![format!("{share} of {rows}")],
+        };
+    }
+    if entry.hidden_leaves > 0 {
+        details.push(format!("… {}", words::more_leaves(entry.hidden_leaves)));
+    }
+    let colour = tree.class(entry.node).map(|class| palette.colour(class));
+    Card {
+        heading: lines(&entry.short_label(tree, LISTED_CATEGORIES)),
+        answer: class.zip(colour).filter(|_| node.split.is_none()),
+        shares: palette.node_shares(node),
+        details,
+        flow: node.weight() / tree.nodes()[0].weight().max(f64::MIN_POSITIVE),
+        depth: entry.depth,
+        children: entry.children,
+    }
+}
+
+/// Naive Bayes as a graph: every column depends on the class alone.
+fn network(model: &Model, bayes: &gnb::Model, palette: &Palette, most: usize) -> Vec<Card> {
+    let (schema, digits) = (bayes.schema(), Digits::default());
+    let ranked = words::ranked_importances(model);
+    let listed = ranked.len().min(most);
+    let card = |name: &str, details, flow, depth| Card {
+        heading: lines(&shorten(name, 3 * LINE)),
+        answer: None,
+        shares: Vec::new(),
+        details,
+        flow,
+        depth,
+        children: Vec::new(),
+    };
+    let mut root = card(&schema.target().name, vec![words::rows(bayes.weight(), digits)], 1.0, 0);
+    root.shares = palette.shares((0..).zip(bayes.log_priors().iter().map(|log| log.exp())));
+    root.children = (1..=listed).collect();
+    if listed < ranked.len() {
+        root.details.push(format!("… {} weaker columns", ranked.len() - listed));
+    }
+    let columns = ranked[..listed].iter().map(|&(feature, share)| {
+        let details = vec![format!("importance {}", digits.percent(share))];
+        card(&schema.features()[feature].name, details, share, 1)
+    });
+    [root].into_iter().chain(columns).collect()
+}

@@ -1,0 +1,71 @@
+//! A graph for Graphviz, with HTML-like labels.
+
+use maud::{Markup, html};
+use model_io::Model;
+
+use super::card::{Card, cards};
+use crate::chart::Px;
+use crate::letters::shorten;
+use crate::outline::Limits;
+use crate::palette::{MUTED, Palette};
+use crate::words;
+
+/// With more leaves than this, the graph grows to the right.
+const MAX_DOWNWARD_ENDS: usize = 12;
+const BAR_POINTS: f64 = 90.0;
+
+pub(super) fn graph(model: &Model, limits: Limits) -> String {
+    let (cards, palette) = cards(model, limits);
+    let ends = cards.iter().filter(|card| card.children.is_empty()).count();
+    let direction = if ends > MAX_DOWNWARD_ENDS { "LR" } else { "TB" };
+    let mut lines = vec![
+        "digraph model {".to_owned(),
+        format!("  graph [rankdir={direction}, ordering=out, fontname=Helvetica, labelloc=t];"),
+        format!("  label={};", label(title(model, &palette))),
+        r#"  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=12];"#.into(),
+        r##"  edge [color="#b9c1cc", arrowsize=0.5];"##.into(),
+    ];
+    for (index, card) in cards.iter().enumerate() {
+        let (text, fill, border) = (label(table(card)), card.fill(), card.border());
+        lines.push(format!(r#"  n{index} [label={text}, fillcolor="{fill}", color="{border}"];"#));
+        for &child in &card.children {
+            let width = Px(1.0 + 5.0 * cards[child].flow);
+            lines.push(format!("  n{index} -> n{child} [penwidth={width}];"));
+        }
+    }
+    lines.join("\n") + "\n}\n"
+}
+
+/// Graphviz expands escapes such as `\N` even in HTML-like labels.
+fn label(markup: Markup) -> String {
+    format!("<{}>", markup.into_string().replace('\\', r"\\"))
+}
+
+fn title(model: &Model, palette: &Palette) -> Markup {
+    const KEYS_IN_A_ROW: usize = 5;
+    html! {
+        table border="0" {
+            tr { td colspan=(KEYS_IN_A_ROW) { b { (shorten(&words::title(model), 90)) } } }
+            @for row in palette.bands.chunks(KEYS_IN_A_ROW) {
+                tr { @for (name, colour) in row { td { font color=(colour) { "■" } " " (name) } } }
+            }
+        }
+    }
+}
+
+fn table(card: &Card) -> Markup {
+    let points = |&(colour, share): &(_, f64)| (colour, (share * BAR_POINTS).round());
+    let pieces: Vec<_> = card.shares.iter().map(points).filter(|piece| piece.1 > 0.0).collect();
+    html! {
+        table border="0" cellspacing="0" cellpadding="1" {
+            @for line in &card.heading { tr { td { (line) } } }
+            @if let Some((name, _)) = &card.answer { tr { td { b { "→ " (name) } } } }
+            @if !pieces.is_empty() {
+                tr { td { table border="0" cellspacing="0" cellpadding="0" { tr {
+                    @for (colour, width) in pieces { td bgcolor=(colour) width=(width) height="7" {} }
+                } } } }
+            }
+            @for line in &card.details { tr { td { font point-size="10" color=(MUTED) { (line) } } } }
+        }
+    }
+}

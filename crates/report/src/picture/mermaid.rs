@@ -1,0 +1,68 @@
+//! A Mermaid flowchart.
+
+use model_io::Model;
+
+use super::card::{Card, cards};
+use crate::outline::Limits;
+use crate::palette::INK;
+
+/// Mermaid's default `maxTextSize` and `maxEdges`, past which it draws nothing.
+const MAX_TEXT: usize = 50_000;
+const MAX_EDGES: usize = 500;
+
+pub(super) fn flowchart(model: &Model, mut limits: Limits) -> String {
+    limits.ends = limits.ends.min(MAX_EDGES);
+    loop {
+        let cards = cards(model, limits).0;
+        let text = print(&cards);
+        let fits = cards.len() <= MAX_EDGES && text.encode_utf16().count() <= MAX_TEXT;
+        if fits || limits.ends == 0 {
+            return text;
+        }
+        limits.ends = limits.ends * 9 / 10;
+    }
+}
+
+fn print(cards: &[Card]) -> String {
+    let mut lines = vec!["flowchart LR".to_owned()];
+    let mut styles = Vec::new();
+    for (index, card) in cards.iter().enumerate() {
+        let style = format!("fill:{},stroke:{},color:{INK}", card.fill(), card.border());
+        let class = styles.iter().position(|known| *known == style).unwrap_or_else(|| {
+            styles.push(style);
+            styles.len() - 1
+        });
+        lines.push(format!("  n{index}(\"{}\"):::c{class}", label(card)));
+        lines.extend(card.children.iter().map(|child| format!("  n{index} --> n{child}")));
+    }
+    lines.extend(
+        styles.iter().zip(0..).map(|(style, class)| format!("  classDef c{class} {style}")),
+    );
+    lines.join("\n") + "\n"
+}
+
+fn label(card: &Card) -> String {
+    let answer = card.answer.iter().map(|(name, _)| format!("<b>→ {}</b>", escape(name)));
+    let heading = card.heading.iter().map(|line| escape(line));
+    let details = card.details.iter().map(|line| escape(line));
+    heading.chain(answer).chain(details).collect::<Vec<_>>().join("<br>")
+}
+
+/// Spells as a code whatever Mermaid could read as markup, Markdown, a formula or a directive.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    let mut before = ' ';
+    for letter in text.chars() {
+        // Mermaid itself marks codes with the ligature fl.
+        let is_plain = (letter.is_alphanumeric() && letter != 'ﬂ')
+            || " ,=…\u{a0}".contains(letter)
+            || (".%-".contains(letter) && before.is_alphanumeric());
+        if is_plain {
+            escaped.push(letter);
+        } else {
+            escaped += &format!("#{};", u32::from(letter));
+        }
+        before = letter;
+    }
+    escaped
+}

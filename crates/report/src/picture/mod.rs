@@ -1,0 +1,42 @@
+//! A model as a picture.
+
+mod bayes;
+mod card;
+mod dot;
+mod layout;
+mod mermaid;
+mod svg;
+
+use model_io::Model;
+
+use crate::outline::Limits;
+
+/// As much of a tree as one can find one's way around.
+const DEFAULT_LIMITS: Limits = Limits { depth: 40, ends: 250 };
+
+/// A format of picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picture {
+    /// A finished drawing: a tree, or each column's class curves for a Bayes model.
+    Svg,
+    /// A graph for Graphviz. A Bayes model is its class with an arrow to each column.
+    Dot,
+    /// The same graph as a Mermaid flowchart, cut to fit Mermaid's default limits.
+    Mermaid,
+}
+
+impl Picture {
+    /// The text of the picture's file.
+    ///
+    /// A tree is drawn down to `max_depth`. With `None` it is drawn whole up to 250 leaves and 40
+    /// levels; past that, the splits with the fewest rows stay closed and say what they hide.
+    pub fn draw(self, model: &Model, max_depth: Option<usize>) -> String {
+        let limits = max_depth.map_or(DEFAULT_LIMITS, |depth| Limits { depth, ..Limits::NONE });
+        match (self, model) {
+            (Self::Svg, Model::Tree(_)) => svg::document(model, limits),
+            (Self::Svg, Model::Bayes(bayes)) => bayes::document(model, bayes),
+            (Self::Dot, _) => dot::graph(model, limits),
+            (Self::Mermaid, _) => mermaid::flowchart(model, limits),
+        }
+    }
+}
