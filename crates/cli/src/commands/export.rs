@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use model_io::Model;
+use report::Picture;
 
 use crate::console::{WrongCall, note};
 use crate::output::Destination;
@@ -10,6 +11,7 @@ use crate::output::Destination;
 /// Turn a model into code, a query or a picture
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  bayleaf export model.json --to svg -o tree.svg
   bayleaf export model.json --to python -o model.py
   bayleaf export model.json --to sql --dialect postgres --table sales.leads --proba")]
 pub(super) struct Args {
@@ -21,6 +23,9 @@ pub(super) struct Args {
     /// Write to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Draw a tree down to this depth [default: all of it, up to 250 leaves]
+    #[arg(long, value_name = "N", help_heading = "Pictures")]
+    max_depth: Option<usize>,
     #[command(flatten)]
     query: Query,
 }
@@ -29,6 +34,12 @@ pub(super) struct Args {
 enum Format {
     /// A tree as nested JSON, for reading
     Nested,
+    /// A picture of a tree, or of a Bayes model's curves
+    Svg,
+    /// A graph for Graphviz
+    Dot,
+    /// A flowchart for Markdown pages
+    Mermaid,
     /// A query that adds the prediction to a table
     Sql,
     /// A graph for ONNX Runtime
@@ -71,6 +82,13 @@ impl Args {
         if let Some(flag) = self.query.first_flag().filter(|_| self.to != Format::Sql) {
             return Err(WrongCall(format!("{flag} applies only with --to sql")).into());
         }
+        if self.max_depth.is_some()
+            && !matches!(self.to, Format::Svg | Format::Dot | Format::Mermaid)
+        {
+            return Err(
+                WrongCall("--max-depth applies only with --to svg, dot or mermaid".into()).into()
+            );
+        }
         let destination = Destination::new(self.output.as_deref(), &[&self.model])?;
         if self.to == Format::Onnx && destination.path().is_none() && stdout().is_terminal() {
             return Err(WrongCall("ONNX is not text; name a file with -o".into()).into());
@@ -79,7 +97,12 @@ impl Args {
         if self.query.proba && !model.has_probabilities() {
             return Err(export::Error::NoProbabilities.into());
         }
+        let draw =
+            |picture: Picture| destination.write(picture.draw(&model, self.max_depth).as_bytes());
         let format = match self.to {
+            Format::Svg => return draw(Picture::Svg),
+            Format::Dot => return draw(Picture::Dot),
+            Format::Mermaid => return draw(Picture::Mermaid),
             Format::Nested => export::Format::Nested,
             Format::Sql => export::Format::Sql(self.query.resolve()),
             Format::Onnx => export::Format::Onnx,
