@@ -17,7 +17,7 @@ const LEAST_EXPONENT: f64 = -700.0;
 /// A distance that adds nothing to a score, although its square does not underflow yet.
 const NEGLIGIBLE_DISTANCE: f64 = 1e-150;
 
-pub(super) fn query(sql: &Sql, table: &str, classes: &[String], model: &Scores) -> Query {
+pub(super) fn query(sql: &Sql, source: String, classes: &[String], model: &Scores) -> Query {
     let dialect = sql.dialect;
     let mut steps = Steps::new(dialect);
     let mut scores: Vec<String> = model.log_priors.iter().map(|&it| dialect.number(it)).collect();
@@ -37,7 +37,7 @@ pub(super) fn query(sql: &Sql, table: &str, classes: &[String], model: &Scores) 
     let arms: String = scores.iter().zip(classes).map(arm).collect();
     let prediction = format!("CASE {top}{arms}\n  END");
     if !sql.probabilities {
-        return steps.query(table, prediction, Vec::new());
+        return steps.query(source, prediction, Vec::new());
     }
 
     let (least, temperature) = (LEAST_EXPONENT * model.temperature, model.temperature);
@@ -48,7 +48,7 @@ pub(super) fn query(sql: &Sql, table: &str, classes: &[String], model: &Scores) 
     };
     let weights = steps.add("weight", scores.iter().map(weight).collect());
     let total = steps.add("total", vec![chain(weights.clone(), " + ", "")]).remove(0);
-    steps.query(table, prediction, weights.iter().map(|it| format!("{it} / {total}")).collect())
+    steps.query(source, prediction, weights.iter().map(|it| format!("{it} / {total}")).collect())
 }
 
 /// What one column adds to one class's score.

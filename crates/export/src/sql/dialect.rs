@@ -3,6 +3,7 @@
 use table::{Field, Kind};
 
 use super::SOURCE;
+use crate::lines::join;
 
 /// A SQL engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,31 @@ impl Dialect {
         }
     }
 
-    /// A column of the source as the model sees it, with NULL for a missing value.
+    /// What follows `FROM`: the table, and whatever [`cell`](Self::cell) relies on.
+    pub(super) fn source(self, table: &str, inputs: &[&Field]) -> String {
+        let source = format!("{table} AS {SOURCE}");
+        if self != Self::Spark || inputs.is_empty() {
+            return source;
+        }
+        // Spark spends long compiling each expression, so there a column is read only once.
+        let read = |field: &&Field| format!("{} AS {}", self.read(field), self.alias(field));
+        let columns = join(inputs.iter().map(read), ",\n  ");
+        format!("{source}\nLATERAL VIEW inline(array(struct(\n  {columns}\n))) input")
+    }
+
+    /// A column as the model sees it, with NULL for a missing value.
     pub(super) fn cell(self, field: &Field) -> String {
+        if self == Self::Spark { format!("input.{}", self.alias(field)) } else { self.read(field) }
+    }
+
+    /// The column's own name, or near enough to need no escape.
+    fn alias(self, field: &Field) -> String {
+        self.name(&field.name.replace('$', "$ "))
+    }
+
+    fn read(self, field: &Field) -> String {
         // Qualified, because SQLite takes a bare name that it cannot find for a string.
-        let column = format!("{SOURCE}.{}", self.name(&field.name));
+        let column = self.path(format!("{SOURCE}.{}", self.quote(&field.name)));
         match field.kind {
             Kind::Number => self.double(&column),
             Kind::Date => self.milliseconds(&column),

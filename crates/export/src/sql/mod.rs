@@ -41,8 +41,7 @@ struct Query {
 }
 
 impl Query {
-    fn over(table: &str, answers: Vec<String>) -> Self {
-        let from = format!("{table} AS {SOURCE}");
+    fn over(from: String, answers: Vec<String>) -> Self {
         Self { with: String::new(), kept: format!("{SOURCE}.*"), answers, from }
     }
 }
@@ -58,10 +57,10 @@ impl Sql {
             added.extend(plan.schema.classes().iter().map(|class| format!("{prefix}p_{class}")));
         }
         names::check(dialect, plan, &added)?;
-        let table = names::table(dialect, &self.table)?;
+        let source = dialect.source(&names::table(dialect, &self.table)?, &plan.inputs);
         let Query { with, kept, answers, from } = match &plan.body {
-            Body::Tree(decisions) => Query::over(&table, tree::answers(self, decisions)),
-            Body::Bayes(scores) => bayes::query(self, &table, plan.schema.classes(), scores),
+            Body::Tree(decisions) => tree::query(self, source, decisions),
+            Body::Bayes(scores) => bayes::query(self, source, plan.schema.classes(), scores),
         };
         let named =
             |(answer, name): (&String, &String)| format!("{answer} AS {}", dialect.name(name));

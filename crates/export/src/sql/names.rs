@@ -11,13 +11,19 @@ const POSTGRES_NAME_BYTES: usize = 63;
 
 impl Dialect {
     pub(super) fn name(self, name: &str) -> String {
+        self.path(self.quote(name))
+    }
+
+    pub(super) fn quote(self, name: &str) -> String {
         let mark = if matches!(self, Self::Spark | Self::MySql) { "`" } else { "\"" };
-        let quoted = format!("{mark}{}{mark}", name.replace(mark, &mark.repeat(2)));
-        // Spark replaces `${...}` even in a quoted name, and only text has escapes.
-        if self == Self::Spark && name.contains("${") {
-            return format!("IDENTIFIER({})", self.text(&quoted));
-        }
-        quoted
+        format!("{mark}{}{mark}", name.replace(mark, &mark.repeat(2)))
+    }
+
+    /// Takes quoted names with dots between them. Spark replaces `${...}` even in those, and only
+    /// its text has escapes.
+    pub(super) fn path(self, quoted: String) -> String {
+        let needs_escape = self == Self::Spark && quoted.contains("${");
+        if needs_escape { format!("IDENTIFIER({})", self.text(&quoted)) } else { quoted }
     }
 
     /// What is left of a name when the engine looks it up.
@@ -83,7 +89,7 @@ pub(super) fn table(dialect: Dialect, path: &str) -> Result<String, Error> {
     let quote = |part: &str| {
         let inner = part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let name = inner.map_or(part.into(), |inner| inner.replace("\"\"", "\""));
-        dialect.check_name(&name).map(|()| dialect.name(&name))
+        dialect.check_name(&name).map(|()| dialect.quote(&name))
     };
-    Ok(path.split(divides).map(quote).collect::<Result<Vec<_>, _>>()?.join("."))
+    Ok(dialect.path(path.split(divides).map(quote).collect::<Result<Vec<_>, _>>()?.join(".")))
 }

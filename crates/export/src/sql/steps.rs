@@ -48,8 +48,8 @@ impl Steps {
         references
     }
 
-    pub(super) fn query(self, table: &str, prediction: String, shares: Vec<String>) -> Query {
-        let mut query = Query::over(table, [vec![prediction], shares].concat());
+    pub(super) fn query(self, source: String, prediction: String, shares: Vec<String>) -> Query {
+        let mut query = Query::over(source, [vec![prediction], shares].concat());
         match self.dialect {
             Dialect::Sqlite => self.in_subquery(&mut query),
             Dialect::DuckDb => self.in_structs(&mut query),

@@ -2,7 +2,7 @@
 
 use id3::NodeId;
 
-use super::{Dialect, Sql};
+use super::{Dialect, Query, Sql};
 use crate::lines::{Lines, join};
 use crate::plan::{Decisions, Statement, Test, Values};
 
@@ -10,20 +10,28 @@ use crate::plan::{Decisions, Statement, Test, Values};
 /// repeated in front of each test inside it.
 const MAX_NESTING: usize = 10;
 
-/// The prediction, then any probabilities. Each repeats the tests: a lookup by leaf would be as
-/// long, would scan all leaves for every row, and would need a column that is not the user's.
-pub(super) fn answers(sql: &Sql, decisions: &Decisions) -> Vec<String> {
-    let dialect = sql.dialect;
+/// Each added column repeats the tests: a lookup by leaf would be as long, would scan all leaves
+/// for every row, and would need a column that is not the user's.
+pub(super) fn query(sql: &Sql, source: String, decisions: &Decisions) -> Query {
+    let (dialect, tree) = (sql.dialect, decisions.tree);
+    let classes = 0..if sql.probabilities { tree.schema().classes().len() } else { 0 };
     let label = |node| decisions.label(node).map_or("NULL".into(), |label| dialect.label(label));
-    let mut answers = vec![case(dialect, decisions, label)];
-    if sql.probabilities {
-        let tree = decisions.tree;
-        answers.extend((0..tree.schema().classes().len()).map(|class| {
-            let share = |node| tree.probabilities(node).map_or(0.0, |shares| shares[class]);
-            case(dialect, decisions, |node| dialect.number(share(node)))
-        }));
+    let share =
+        |node, class| dialect.number(tree.probabilities(node).map_or(0.0, |all| all[class]));
+    if dialect == Dialect::Spark && sql.probabilities {
+        // Spark spends long compiling each test, so there one `CASE` gives all the columns.
+        let shares = |node| join(classes.clone().map(|class| share(node, class)), ", ");
+        let case =
+            case(dialect, decisions, |node| format!("struct({}, {})", label(node), shares(node)));
+        let answers = (1..=classes.end + 1).map(|nth| format!("answer.col{nth}")).collect();
+        return Query::over(
+            format!("{source}\nLATERAL VIEW inline(array({case})) answer"),
+            answers,
+        );
     }
-    answers
+    let mut answers = vec![case(dialect, decisions, label)];
+    answers.extend(classes.map(|class| case(dialect, decisions, |node| share(node, class))));
+    Query::over(source, answers)
 }
 
 fn case(dialect: Dialect, decisions: &Decisions, answer: impl Fn(NodeId) -> String) -> String {

@@ -215,3 +215,6 @@ impl<'a> Scores<'a> {
         Self { log_priors, terms: terms.collect(), temperature }
     }
 }
+
+#[cfg(test)]
+mod tests;
