@@ -70,13 +70,16 @@ impl RecordsBuilder {
 
     /// Stores text that the source does not have.
     pub(crate) fn add(&mut self, text: &str) -> Span {
-        self.add_with(|added| added.push_str(text)).0
+        self.add_with(true, |added| added.push_str(text)).0
     }
 
-    /// Stores what `write` appends.
-    pub(crate) fn add_with<R>(&mut self, write: impl FnOnce(&mut String) -> R) -> (Span, R) {
-        // The quote tells `TextCells::original` that any spaces belong to the text.
-        self.added.push('"');
+    /// Stores what `write` appends, as if in quotes if it `is_text`.
+    pub(crate) fn add_with<R>(
+        &mut self,
+        is_text: bool,
+        write: impl FnOnce(&mut String) -> R,
+    ) -> (Span, R) {
+        self.added.push(if is_text { '"' } else { ' ' });
         let start = self.len();
         let result = write(&mut self.added);
         (Span::new(start, self.len()), result)
@@ -196,12 +199,19 @@ impl<'a> TextCells<'a> {
         self.records.rows[row].line
     }
 
+    fn span(self, row: usize) -> Span {
+        self.records.spans[self.records.rows[row].first_span as usize + self.column]
+    }
+
+    /// Whether the file marks a cell as text.
+    pub(crate) fn is_quoted(self, row: usize) -> bool {
+        self.text()[..self.span(row).range().start].ends_with('"')
+    }
+
     /// A cell as the file has it, without the spaces around an unquoted one.
     pub(crate) fn original(self, row: usize) -> &'a str {
-        let Self { records, column } = self;
-        let range = records.spans[records.rows[row].first_span as usize + column].range();
-        let is_quoted = records.text[..range.start].ends_with('"');
-        if is_quoted { &records.text[range] } else { trim(&records.text[range]) }
+        let text = &self.text()[self.span(row).range()];
+        if self.is_quoted(row) { text } else { trim(text) }
     }
 }
 

@@ -49,11 +49,11 @@ pub enum Problem {
     #[error("a quote opens here and is never closed; close it, or double it inside quotes")]
     UnclosedQuote,
     #[error(
-        "this row has {}, but the table has {}; put cells that hold a separator in quotes, or try \
-         --separator or --skip-rows",
-        counted(*found as u64, "cell"), counted(*expected as u64, "column")
+        "the row that starts {} has {}, but the table has {}; mend it, put cells that hold a \
+         separator in quotes, or try --separator or --skip-rows",
+        quoted(start), counted(*found as u64, "cell"), counted(*expected as u64, "column")
     )]
-    Ragged { found: usize, expected: usize },
+    Ragged { start: String, found: usize, expected: usize },
     #[error("this row could be column names or data; say which with --header yes or --header no")]
     UnclearHeader,
     #[error(

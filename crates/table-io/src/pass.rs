@@ -25,7 +25,7 @@ pub(crate) struct Survey {
     pub(crate) weights: Weights,
     pub(crate) rows: u64,
     pub(crate) has_examples: bool,
-    pub(crate) totals_note: Option<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 /// What one block adds to a [`Survey`].
@@ -34,7 +34,7 @@ pub(crate) struct Findings {
     weights: Weights,
     rows: usize,
     has_examples: bool,
-    totals_note: Option<String>,
+    notes: Vec<String>,
 }
 
 /// What stays the same through one reading.
@@ -99,11 +99,11 @@ impl<'a> Pass<'a> {
         let is_example =
             |(row, &code): (usize, &_)| code != table::MISSING && weights.get(row) != Some(&0.0);
         let has_examples = matches!(&parts[self.roles.target], Some(Part::Text(_, codes)) if codes.iter().enumerate().any(is_example));
-        let (rows, weights, totals_note) = (block.rows(), Weights::of(weights), trimmed.note());
+        let (rows, weights, notes) = (block.rows(), Weights::of(weights), trimmed.notes);
         let columns = names.iter().zip(plans).zip(parts);
         let columns = columns.filter_map(|((name, plan), part)| Some((name.as_str(), plan, part?)));
         let converted = Converted { rows, position, columns: columns.collect(), has_examples };
-        Ok((converted, Findings { sightings, weights, rows, has_examples, totals_note }))
+        Ok((converted, Findings { sightings, weights, rows, has_examples, notes }))
     }
 }
 
@@ -125,7 +125,7 @@ impl Survey {
         self.weights.add(findings.weights);
         self.rows += findings.rows as u64;
         self.has_examples |= findings.has_examples;
-        self.totals_note = findings.totals_note;
+        self.notes.extend(findings.notes);
     }
 }
 

@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
                 return Err(source.locate(Problem::NoLabels.into()).in_column(target).into());
             }
             let mut notes = source.notes();
-            notes.extend(survey.totals_note.clone().into_iter().chain(judge.notes(&verdict)));
+            notes.extend(survey.notes.iter().cloned().chain(judge.notes(&verdict)));
             let named = |&(column, why): &(usize, _)| (source.names()[column].clone(), why);
             let left_out = verdict.left_out.iter().map(named).collect();
             let (target, weight) = (target.to_owned(), weight.map(str::to_owned));

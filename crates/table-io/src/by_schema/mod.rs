@@ -102,7 +102,7 @@ impl Reader<'_> {
             Ok(((batch.table.rows() > 0).then(|| map(batch)), seen, placed.trimmed))
         };
         let mut all = vec![Seen::default(); bindings.columns.len()];
-        let (mut blank_rows, mut totals_note) = (0, None);
+        let (mut blank_rows, mut blanks_predicted, mut notes) = (0, 0, Vec::new());
         source.for_each(&bindings.needs(width), work, |(part, seen, trimmed)| {
             for ((all, seen), column) in all.iter_mut().zip(seen).zip(&bindings.columns) {
                 all.merge(seen);
@@ -110,6 +110,7 @@ impl Reader<'_> {
                 checked.map_err(|error| source.locate(error.in_column(&column.name_in_file)))?;
             }
             if let Some(part) = part {
+                blanks_predicted += blank_rows as u64;
                 while blank_rows > 0 {
                     let rows = blank_rows.min(BLANK_BATCH_CELLS.div_ceil(width));
                     let blank = bindings.convert(Block::Rows(Records::blank(width, rows)));
@@ -119,7 +120,8 @@ impl Reader<'_> {
                 sink(part?)?;
             }
             blank_rows += trimmed.blank_rows;
-            totals_note = trimmed.note();
+            blanks_predicted += trimmed.blank_rows_kept as u64;
+            notes.extend(trimmed.notes);
             Ok::<(), E>(())
         })?;
 
@@ -127,7 +129,13 @@ impl Reader<'_> {
         for (column, seen) in bindings.columns.iter().zip(&all) {
             guesses.add_notation(&conventions, &seen.clues, &column.notation, &column.name_in_file);
         }
-        let notes = source.notes().into_iter().chain(totals_note).chain(guesses.into_notes());
+        if blanks_predicted > 0 {
+            let rows = counted(blanks_predicted, "empty row");
+            notes.push(format!(
+                "{rows} among the data got an answer too, which keeps the lines aligned"
+            ));
+        }
+        let notes = source.notes().into_iter().chain(notes).chain(guesses.into_notes());
         Ok(notes.chain(unseen_note(&bindings, &all)).collect())
     }
 

@@ -11,8 +11,10 @@ use flate2::read::MultiGzDecoder;
 use crate::{Error, Input, Problem, ReadOptions, limits};
 
 const READ_BYTES: usize = 64 << 10;
-/// How many bytes the encoding is guessed from, counted from the first that is not ASCII.
+/// The encoding is guessed from the cells that are not ASCII: from so many bytes of them, within so
+/// many bytes of the first.
 const GUESS_BYTES: usize = 32 << 10;
+const GUESS_REACH: usize = 1 << 20;
 
 /// An input that holds text.
 pub(super) struct TextInput<'a> {
@@ -77,10 +79,8 @@ impl Text<'_> {
             if let Some((marked, _)) = Encoding::for_bom(&self.buffer).filter(|_| is_start) {
                 self.decoder = Some(marked.new_decoder());
             } else if ascii < self.buffer.len() {
-                has_more = has_more && self.fill(GUESS_BYTES)?;
-                let sample = &self.buffer[ascii.saturating_sub(8)..];
-                let sample = &sample[..sample.len().min(GUESS_BYTES)];
-                let encoding = self.guessed.get_or_init(|| guess(sample));
+                has_more = has_more && self.fill(GUESS_REACH)?;
+                let encoding = self.guessed.get_or_init(|| guess(&self.buffer));
                 self.decoder = Some(encoding.new_decoder_without_bom_handling());
             }
         }
@@ -114,7 +114,10 @@ impl Text<'_> {
     }
 }
 
-fn guess(sample: &[u8]) -> &'static Encoding {
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let words =
+        bytes.split_inclusive(|byte| b"\n\r,;\t".contains(byte)).filter(|cell| !cell.is_ascii());
+    let sample: Vec<u8> = words.flatten().copied().take(GUESS_BYTES).collect();
     // The detector rules out UTF-8 at one bad byte, which would garble every good one.
     let (good, bad) = sample.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
         let wide = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
@@ -124,7 +127,7 @@ fn guess(sample: &[u8]) -> &'static Encoding {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
+    detector.feed(&sample, false);
     detector.guess(None, Utf8Detection::Deny)
 }
 

@@ -81,7 +81,8 @@ impl Form {
         }
         let rest = text[end..].trim_start_matches(is_gap);
         let closing = if self.is_enclosed && position.is_last { "]" } else { "" };
-        if rest.trim_ascii_end() == closing {
+        // A code fence may close the text, as one may open it.
+        if rest.trim_ascii_end().trim_end_matches('`').trim_ascii_end() == closing {
             return Ok(());
         }
         line += count_lines(&text[counted..text.len() - rest.len()]);

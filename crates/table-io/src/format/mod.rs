@@ -63,7 +63,7 @@ pub(crate) trait Format: Sync {
 pub(crate) struct Traits {
     /// What messages call a line.
     pub(crate) line_word: &'static str,
-    /// Whether the format has numbers of its own, so that `1.234` is never a thousand and more.
+    /// Whether the format has numbers of its own, so that an unquoted `1.234` is never a thousand.
     pub(crate) has_native_numbers: bool,
     /// Whether the file comes from where decimal commas are common.
     pub(crate) suggests_comma: bool,
@@ -137,8 +137,10 @@ fn open_text<'a>(
     if start.bytes().take(256).filter(|&byte| byte == 0).count() * 4 > start.len().min(256) {
         return Err(Problem::Unsupported("binary, or UTF-16 that needs --encoding").into());
     }
-    Ok(if let Some(form) = json::Form::of(&start) {
-        Box::new(json::Json::new(text, form, skip_lines)?)
+    let is_remark = |line: &&str| ["//", "#", "```"].iter().any(|mark| line.starts_with(mark));
+    let remarks: Vec<&str> = start.split_inclusive('\n').take_while(is_remark).collect();
+    Ok(if let Some(form) = json::Form::of(&start[remarks.concat().len()..]) {
+        Box::new(json::Json::new(text, form, skip_lines + remarks.len() as u64)?)
     } else if arff::is_arff(&start) {
         Box::new(arff::Arff::new(text, skip_lines)?)
     } else {

@@ -24,6 +24,10 @@ pub(super) fn is_readable(column: &ColumnDescriptor) -> bool {
     is_known && column.max_rep_level() == 0
 }
 
+fn is_text(column: &ColumnDescriptor) -> bool {
+    column.physical_type() == Type::BYTE_ARRAY && Meaning::of(column) == Meaning::Signed
+}
+
 /// What a stored whole number stands for.
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
@@ -101,6 +105,7 @@ struct Run {
     first_line: u64,
     /// The definition level of a row that has a value.
     defined: i16,
+    is_text: bool,
 }
 
 impl ColumnSource {
@@ -110,8 +115,7 @@ impl ColumnSource {
         need: Need,
     ) -> Result<Self, Error> {
         let description = group.metadata().schema_descr().column(column);
-        let is_text = description.physical_type() == Type::BYTE_ARRAY
-            && Meaning::of(&description) == Meaning::Signed;
+        let is_text = is_text(&description);
         let pages =
             (is_text && need != Need::Nothing).then(|| group.get_column_page_reader(column));
         let coded = pages.transpose()?.and_then(|pages| Coded::new(pages, &description));
@@ -126,7 +130,8 @@ impl ColumnSource {
 
     pub(super) fn read(&mut self, rows: usize, first_line: u64) -> Result<Stored, Error> {
         use ColumnReader::*;
-        let run = Run { rows, first_line, defined: self.description.max_def_level() };
+        let (defined, is_text) = (self.description.max_def_level(), is_text(&self.description));
+        let run = Run { rows, first_line, defined, is_text };
         if let (Some(coded), ByteArrayColumnReader(reader)) = (&mut self.coded, &mut self.reader) {
             if let Ok(records) = run.coded(coded) {
                 self.coded_rows += rows;
@@ -233,8 +238,8 @@ impl Run {
         for (row, line) in (0..self.rows).zip(self.first_line..) {
             let is_there = levels.get(row).is_none_or(|&level| level == self.defined);
             let value = if is_there { values.next() } else { None };
-            let (span, spelled) =
-                records.add_with(|text| value.map_or(Ok(()), |value| spell(value, text)));
+            let (span, spelled) = records
+                .add_with(self.is_text, |text| value.map_or(Ok(()), |value| spell(value, text)));
             spelled
                 .map_err(|_| Problem::malformed("Parquet", "this value is not text").at(line))?;
             records.spans.push(span);

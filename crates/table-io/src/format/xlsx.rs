@@ -18,12 +18,19 @@ type Workbook = Xlsx<BufReader<Seekable>>;
 #[derive(Default)]
 pub(super) struct Sheet {
     text: String,
-    /// Row, column and text, in that order.
-    cells: Vec<(u32, u32, Range<u32>)>,
+    /// By row, and then by column.
+    cells: Vec<Filled>,
     /// The columns that have a cell, in order.
     columns: Vec<u32>,
     file_size: u64,
     note: Option<String>,
+}
+
+struct Filled {
+    row: u32,
+    column: u32,
+    text: Range<u32>,
+    is_number: bool,
 }
 
 impl Sheet {
@@ -51,14 +58,17 @@ impl Sheet {
                 None => Err(Problem::NoSuchSheet { name: wanted.clone(), sheets: names }.into()),
             };
         }
+        // A sheet of remarks, with one row or one column, is read only if there is nothing better.
+        let mut best: Option<Self> = None;
         for (name, _) in names.iter().zip(visible).filter(|&(_, is_visible)| is_visible) {
-            let sheet = load(name)?;
-            if !sheet.cells.is_empty() {
-                let note = format!("read the sheet {}; --sheet names another", quoted(name));
-                return Ok(Self { note: (names.len() > 1).then_some(note), ..sheet });
+            let note = format!("read the sheet {}; --sheet names another", quoted(name));
+            let sheet = Self { note: (names.len() > 1).then_some(note), ..load(name)? };
+            if sheet.columns.len() > 1 && sheet.cells.len() > sheet.columns.len() {
+                return Ok(sheet);
             }
+            best = best.or(Some(sheet).filter(|sheet| !sheet.cells.is_empty()));
         }
-        Err(Problem::Empty.into())
+        best.ok_or_else(|| Problem::Empty.into())
     }
 
     fn load(
@@ -77,27 +87,35 @@ impl Sheet {
             // One shared string can fill any number of cells.
             limits::check_unpacked(self.file_size.min(1 << 22), self.text.len() as u64)?;
             if self.text.len() > start {
-                self.cells.push((row, column, start as u32..self.text.len() as u32));
+                let is_number = matches!(cell.get_value(), DataRef::Float(_));
+                self.cells.push(Filled {
+                    row,
+                    column,
+                    text: start as u32..self.text.len() as u32,
+                    is_number,
+                });
                 columns.insert(column);
             }
         }
         self.columns = columns.into_iter().collect();
         self.columns.sort_unstable();
-        self.cells.sort_by_key(|&(row, column, _)| (row, column));
-        let rows = self.cells.last().map_or(0, |last| last.0 - self.cells[0].0);
+        self.cells.sort_by_key(|cell| (cell.row, cell.column));
+        let rows = self.cells.last().map_or(0, |last| last.row - self.cells[0].row);
         limits::check_unpacked(self.file_size, u64::from(rows) * self.columns.len() as u64)?;
         Ok(self)
     }
 
     fn block(&self, rows: Range<u64>) -> Block {
-        let first = self.cells.partition_point(|cell| u64::from(cell.0) < rows.start);
+        let first = self.cells.partition_point(|cell| u64::from(cell.row) < rows.start);
         let mut cells = self.cells[first..].iter().peekable();
         let mut records = RecordsBuilder::default();
         for row in rows {
             for &column in &self.columns {
                 let mut span = Span::default();
-                while let Some((.., text)) = cells.next_if(|c| (c.0.into(), c.1) == (row, column)) {
-                    span = records.add(&self.text[text.start as usize..text.end as usize]);
+                while let Some(cell) = cells.next_if(|c| (c.row.into(), c.column) == (row, column))
+                {
+                    let text = &self.text[cell.text.start as usize..cell.text.end as usize];
+                    span = records.add_with(!cell.is_number, |added| added.push_str(text)).0;
                 }
                 records.spans.push(span);
             }
@@ -114,7 +132,7 @@ impl Format for Sheet {
 
     fn chunks(&self, _: &[Need]) -> Result<Chunks<'_>, Error> {
         let (first, last) = self.cells.first().zip(self.cells.last()).ok_or(Problem::Empty)?;
-        let (start, end) = (u64::from(first.0), u64::from(last.0) + 1);
+        let (start, end) = (u64::from(first.row), u64::from(last.row) + 1);
         let block_rows = (BLOCK_CELLS / self.columns.len()).clamp(64, 1 << 13) as u64;
         let mut next = start;
         Ok(Box::new(move || {

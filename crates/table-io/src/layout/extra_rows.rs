@@ -4,27 +4,12 @@ use super::sample::Sample;
 use crate::block::{Records, Row};
 use crate::cell::{Cell, MissingWords};
 
-const TOTALS: [&str; 19] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "average",
-    "mean",
-    "summe",
-    "gesamt",
-    "total général",
-    "total general",
-    "totale",
-    "totaal",
-    "suma",
-    "итого",
-    "всего",
-    "合计",
-    "总计",
-    "合計",
-    "합계",
-];
+const SUMS: &str = "total,totals,grand total,sum,summe,gesamt,total général,total general,totale,\
+                    totaal,suma,итого,всего,合计,总计,合計,합계";
+/// These are common categories too.
+const MEANS: &str = "average,mean";
+/// In fewer rows, a number is too often the sum of those above it by chance.
+const FEWEST_SUMMED: usize = 5;
 
 pub(super) fn note(line: u64, holds: &str) -> String {
     format!("skipped row {line}, which looks like {holds}; --all-rows reads it as data")
@@ -36,10 +21,9 @@ pub(super) fn is_units(sample: &Sample, row: usize) -> bool {
         return false;
     }
     let found = sample.compare(row);
-    let is_value =
-        |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains('/');
-    // One word beside a name or an id is more likely a stray cell in a row of data.
-    let is_stray = found.words_above_numbers == 1 && found.unique > 0;
+    let is_value = |cell: &str| cell.starts_with(char::is_numeric) && !cell.contains('/');
+    // One word beside other text is more likely a stray cell in a row of data.
+    let is_stray = found.words_above_numbers == 1 && found.unique + found.foreign > 0;
     found.words_above_numbers > 0
         && !is_stray
         && found.numbers.is_empty()
@@ -47,17 +31,51 @@ pub(super) fn is_units(sample: &Sample, row: usize) -> bool {
         && !sample.cells(row).any(is_value)
 }
 
-/// Whether the last row has a word like "Total", which the rows above lack, and otherwise numbers.
+pub(super) fn means_total(word: &str) -> bool {
+    is_among(SUMS, word) || is_among(MEANS, word)
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    let word = word.trim_end_matches([':', ' ']).to_lowercase();
+    list.split(',').any(|known| known == word)
+}
+
+/// Whether the last row has numbers and a word like "Total" that the rows above lack, or else
+/// nothing but their sums.
 pub(super) fn ends_in_totals(records: &Records, rows: &[Row]) -> bool {
-    let [above @ .., _, _, last] = rows else { return false };
-    let above = &rows[..above.len() + 2];
-    let missing = MissingWords::default();
-    let cells = || records.cells(*last).map(|text| (text, Cell::of(text, &missing))).enumerate();
-    let mut words = cells().filter(|(_, (_, cell))| matches!(cell, Cell::Word | Cell::Date(_)));
-    let (Some((column, (word, _))), None) = (words.next(), words.next()) else { return false };
-    // In the last column, the word is more likely a label.
-    column + 1 < last.width()
-        && TOTALS.contains(&word.trim_end_matches([':', ' ']).to_lowercase().as_str())
-        && cells().any(|(_, (_, cell))| cell.is_ordered())
-        && above.iter().all(|&row| records.cell(row, column) != word)
+    let Some((&last, above @ [_, _, ..])) = rows.split_last() else { return false };
+    let classify = |text| Cell::of(text, &MissingWords::default());
+    let cells: Vec<Cell> = records.cells(last).map(classify).collect();
+    let has_gap = cells.contains(&Cell::Empty);
+    let numbers = cells.iter().enumerate().filter_map(|(column, cell)| match cell {
+        Cell::Number(number) => Some((column, number.value(0))),
+        _ => None,
+    });
+    let mut words = (0..cells.len()).filter(|&i| matches!(cells[i], Cell::Word | Cell::Date(_)));
+    match (words.next(), words.next()) {
+        (Some(column), None) => {
+            let word = records.cell(last, column);
+            // In the last column, the word is more likely a label.
+            column + 1 < cells.len()
+                && (is_among(SUMS, word) || has_gap && is_among(MEANS, word))
+                && numbers.count() > 0
+                && above.iter().all(|&row| records.cell(row, column) != word)
+        }
+        (None, _) if above.len() >= FEWEST_SUMMED => {
+            let mut telling = 0;
+            for (column, total) in numbers {
+                let values =
+                    above.iter().filter_map(|&row| match classify(records.cell(row, column)) {
+                        Cell::Number(number) => Some(number.value(0)),
+                        _ => None,
+                    });
+                if (values.clone().sum::<f64>() - total).abs() > 1e-9 * total.abs() {
+                    return false;
+                }
+                telling += usize::from(values.clone().all(|value| value.abs() < total.abs()));
+            }
+            telling + usize::from(has_gap) >= 2
+        }
+        _ => false,
+    }
 }

@@ -6,20 +6,29 @@ use super::numbered;
 use super::sample::{Comparison, Sample, Start, TOP_ROWS};
 use crate::{Error, Problem, ReadOptions};
 
+/// Details as wide as the table itself are looked for among this many rows.
+const DETAIL_ROWS: usize = 20;
+
 pub(super) fn find(sample: &Sample, options: &ReadOptions) -> Result<Start, Error> {
     let row = first_row(sample, options);
     let is_short = sample.rows[row].width() < sample.used_width;
-    let guess = || if is_short { Some(true) } else { is_header(sample, row) };
-    match options.header.or_else(guess) {
-        Some(true) => Ok(Start::header(row)),
-        Some(false) => {
-            let note = "the first row looks like data, so the columns are column_1, column_2 and \
-                        so on; --header yes reads it as names";
-            let note = options.header.is_none().then(|| note.to_owned());
-            Ok(Start { row, names: Some(((1..=sample.used_width).map(numbered).collect(), note)) })
-        }
-        None => Err(Problem::UnclearHeader.at(sample.rows[row].line)),
-    }
+    let found = sample.compare(row);
+    let guess = || if is_short { Some(true) } else { is_header(sample, row, &found) };
+    let is_header = options.header.or_else(guess);
+    let is_header = is_header.ok_or_else(|| Problem::UnclearHeader.at(sample.rows[row].line))?;
+    let note = match options.header {
+        None if !is_header => Some(
+            "the first row looks like data, so the columns are column_1, column_2 and so on; \
+             --header yes reads it as names",
+        ),
+        None if found.words_above_numbers == 0 && found.recurring > 0 => Some(
+            "read the first row as names, though its columns have some of them as values; \
+             --header no reads it as data",
+        ),
+        _ => None,
+    };
+    let names = (!is_header).then(|| (1..=sample.used_width).map(numbered).collect());
+    Ok(Start { row, names, note })
 }
 
 /// The first row of the table, below any title.
@@ -30,81 +39,85 @@ pub(super) fn first_row(sample: &Sample, options: &ReadOptions) -> usize {
     let is_wide = |row: usize| sample.rows[row].width() >= sample.used_width;
     let is_full = |&row: &usize| {
         let filled = sample.filled(row);
-        let lacks_only_first =
-            filled + 1 == sample.used_width && sample.cells(row).next() == Some("");
-        let mostly = filled * 2 > sample.used_width && filled <= sample.width;
-        is_wide(row) && (mostly || lacks_only_first)
+        let lacks_first = filled + 1 == sample.used_width && sample.cell(row, 0).is_empty();
+        is_wide(row) && (lacks_first || filled * 2 > sample.used_width && filled <= sample.width)
     };
-    let top = sample.rows.len().min(TOP_ROWS);
-    let full = (0..top).find(is_full).unwrap_or(0);
-    if options.header != Some(false) {
-        // Names of groups of columns have gaps or repeats, unlike the names below them.
-        let next = full + 1;
-        if next < top && !has_all_names(sample, full) && has_all_names(sample, next) {
-            let found = sample.compare(next);
-            let is_plain = found.words_above_numbers > 0 || found.foreign > 1;
-            if is_plain && found.numbers.is_empty() && found.recurring == 0 {
-                return next;
-            }
-        }
-        if full == 0 || is_header(sample, full) == Some(true) && !is_r_style(sample, full) {
-            return full;
-        }
+    let full = (0..sample.rows.len().min(TOP_ROWS)).find(is_full).unwrap_or(0);
+    let may_have_header = options.header != Some(false);
+    if may_have_header && let Some(row) = header_below_details(sample, full) {
+        return row;
     }
-    // With no header in sight, only a lone cell can be passed over as a title.
-    (0..full)
-        .find(|&row| {
-            is_wide(row)
-                || sample.filled(row) > 1
-                || sample.used_width == 2 && row + 1 == full && options.header != Some(false)
-        })
-        .unwrap_or(full)
+    if may_have_header && full > 0 && is_header_below_title(sample, full) {
+        return full;
+    }
+    // With no header in sight, only a lone cell can be passed over as a title. Above two columns,
+    // even that may be R's header.
+    let may_be_r = |row| may_have_header && sample.used_width == 2 && row + 1 == full;
+    (0..full).find(|&row| is_wide(row) || sample.filled(row) > 1 || may_be_r(row)).unwrap_or(full)
 }
 
-/// Whether the row above is a header that lacks only a name for the row names.
-fn is_r_style(sample: &Sample, row: usize) -> bool {
-    let above = sample.rows[row - 1];
-    let found = sample.compare(row);
-    above.width() + 1 == sample.used_width
+/// A clear header below `full`, the first row that is as full as the table's. What stands above it
+/// is a row of group names, comments, or details that an empty row sets apart.
+fn header_below_details(sample: &Sample, full: usize) -> Option<usize> {
+    let is_set_apart = |&row: &usize| {
+        row == full + 1 && !has_all_names(sample, full)
+            || (full..row).all(|above| sample.cell(above, 0).starts_with("# "))
+            || sample.rows[row].line > sample.rows[row - 1].line + 1
+                && (full..row).all(|above| sample.cell(above, 0).starts_with(char::is_alphabetic))
+    };
+    let is_clear = |&row: &usize| {
+        let Comparison { words_above_numbers: words, numbers, recurring, foreign, unique } =
+            sample.compare(row);
+        numbers.is_empty() && recurring == 0 && (words > 1 || unique == 0 && words + foreign > 1)
+    };
+    let rows = full + 1..sample.rows.len().saturating_sub(2).min(DETAIL_ROWS);
+    let is_repeat = |row| sample.cells(row).eq(sample.cells(full));
+    rows.filter(is_set_apart)
+        .filter(|&row| has_all_names(sample, row) && !is_repeat(row))
+        .find(is_clear)
+}
+
+fn is_header_below_title(sample: &Sample, row: usize) -> bool {
+    let (above, found) = (sample.rows[row - 1], sample.compare(row));
+    // R's header lacks a name for the row names, and so looks like a title.
+    let is_below_r_header = above.width() + 1 == sample.used_width
         && above.line + 1 == sample.rows[row].line
         && found.words_above_numbers == 0
-        && found.recurring + found.numbers.len() > 0
+        && found.recurring + found.numbers.len() > 0;
+    !is_below_r_header && is_header(sample, row, &found) == Some(true)
 }
 
+/// Whether a row has no gap or repeat, other than above row names.
 fn has_all_names(sample: &Sample, row: usize) -> bool {
     let names: HashSet<&str> = sample.cells(row).skip(1).filter(|name| !name.is_empty()).collect();
-    let first = sample.cells(row).next().unwrap_or_default();
-    names.len() + 1 >= sample.used_width && !names.contains(first)
+    names.len() + 1 >= sample.used_width && !names.contains(sample.cell(row, 0))
 }
 
 /// `None` where it could be either.
-pub(super) fn is_header(sample: &Sample, row: usize) -> Option<bool> {
-    let Comparison { words_above_numbers, numbers, recurring, foreign, unique } =
-        sample.compare(row);
+fn is_header(sample: &Sample, row: usize, found: &Comparison) -> Option<bool> {
+    let &Comparison { words_above_numbers, ref numbers, recurring, foreign, unique } = found;
     if words_above_numbers > 0 {
-        // One stray word among numbers and familiar text does not make a header.
-        let is_mostly_data =
-            recurring > 0 && foreign == 0 && numbers.len() + recurring > words_above_numbers;
+        // A stray word among numbers and familiar text does not make a header.
+        let is_mostly_data = recurring > 0 && foreign == 0 && numbers.len() >= words_above_numbers;
         return (!is_mostly_data).then_some(true);
     }
     match (numbers.is_empty(), recurring, foreign + unique) {
-        (true, 0, _) => Some(true),
         (_, 1.., 0) => Some(false),
-        (true, _, others) => (recurring <= others).then_some(true),
+        (true, _, others) => (recurring < 5 || recurring <= 2 * others).then_some(true),
         (false, 1.., _) => (foreign == 0).then_some(false),
-        (false, 0, 0) => (!could_be_names(&numbers, sample.cells(row).next())).then_some(false),
+        (false, 0, 0) => (!could_be_names(numbers, sample.cell(row, 0))).then_some(false),
         (false, 0, _) => None,
     }
 }
 
 /// Column numbers, years or dates.
-fn could_be_names(numbers: &[f64], first_cell: Option<&str>) -> bool {
+fn could_be_names(numbers: &[f64], first_cell: &str) -> bool {
     let counts_from = |start: f64| numbers.iter().zip(0..).all(|(&x, i)| x == start + f64::from(i));
     let is_year = |x: &f64| x.fract() == 0.0 && (1900.0..=2100.0).contains(x);
     let are_years = numbers.iter().all(is_year) && numbers.is_sorted_by(|a, b| a < b);
     let are_dates = numbers.iter().all(|x| x.is_nan());
     match numbers.len() {
-        1 => first_cell == Some("") && counts_from(0.0),
+        1 => first_cell.is_empty() && counts_from(0.0),
         _ => counts_from(0.0) || counts_from(1.0) || are_years || are_dates,
     }
 }

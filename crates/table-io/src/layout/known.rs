@@ -42,8 +42,8 @@ pub(super) fn find(
         if options.header.is_some() || is_data {
             let note = "the first row looks like data, so the columns are taken in the model's \
                         order; --header yes reads it as names";
-            let note = options.header.is_none().then(|| note.to_owned());
-            return Ok(Start { row, names: Some((by_position, note)) });
+            let note = options.header.is_none().then_some(note);
+            return Ok(Start { row, names: Some(by_position), note });
         }
     }
     match options.header {

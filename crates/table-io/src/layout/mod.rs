@@ -16,6 +16,9 @@ use crate::{Error, Problem, ReadOptions, limits};
 
 pub(crate) use names::Names;
 
+/// A table may end in a few rows of sums and means.
+const MOST_TOTALS: usize = 3;
+
 /// A type that the file itself gives a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Declared {
@@ -41,11 +44,13 @@ pub(crate) struct Layout {
 }
 
 /// What a layout took out of a block, other than the rows above the data.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Trimmed {
     /// Empty rows at the block's end, which count if data follows them.
     pub(crate) blank_rows: usize,
-    pub(crate) totals_line: Option<u64>,
+    /// Empty rows that were left in, since data does follow them.
+    pub(crate) blank_rows_kept: usize,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Layout {
@@ -87,7 +92,10 @@ impl Layout {
         let last_above = first_data.checked_sub(1).map(|row| sample.rows[row]);
         layout.rows_above = records.rows.partition_point(|&row| Some(row) <= last_above);
         layout.is_sheet = true;
-        layout.may_end_in_totals = !options.all_rows;
+        let features = schema.into_iter().flat_map(Schema::features);
+        let mut known = features.flat_map(table::Field::categories);
+        layout.may_end_in_totals =
+            !options.all_rows && !known.any(|value| extra_rows::means_total(value));
         Ok(layout)
     }
 
@@ -115,7 +123,7 @@ impl Layout {
     ) -> Result<Trimmed, Error> {
         let width = self.names.len();
         let mut rows = Vec::with_capacity(records.rows.len());
-        let mut filled = 0;
+        let (mut filled, mut with_data) = (0, 0);
         let mut ragged = None;
         for &row in records.rows.iter().skip(if position.is_first { self.rows_above } else { 0 }) {
             if self.is_sheet && records.is_blank(row) {
@@ -125,33 +133,33 @@ impl Layout {
             let fits = row.width() == width
                 || row.width() > width && records.cells(row).skip(width).all(str::is_empty);
             rows.push(row);
-            filled = rows.len();
+            (filled, with_data) = (rows.len(), with_data + 1);
             ragged = ragged.or((!fits).then_some(row));
         }
         // A file of empty rows alone has no padding to tell them from.
         if filled == 0 && position.is_first && position.is_last && width > 1 {
             filled = rows.len();
         }
-        let mut trimmed = Trimmed { blank_rows: rows.len() - filled, totals_line: None };
+        let (blank_rows, blank_rows_kept) = (rows.len() - filled, filled - with_data);
+        let mut trimmed = Trimmed { blank_rows, blank_rows_kept, notes: Vec::new() };
         rows.truncate(filled);
-        if position.is_last && self.may_end_in_totals && extra_rows::ends_in_totals(records, &rows)
-        {
-            trimmed.totals_line = rows.pop().map(|row| row.line);
-            rows.truncate(
-                rows.iter().rposition(|&row| !records.is_blank(row)).map_or(0, |i| i + 1),
-            );
+        for _ in 0..if position.is_last && self.may_end_in_totals { MOST_TOTALS } else { 0 } {
+            if !extra_rows::ends_in_totals(records, &rows) {
+                break;
+            }
+            trimmed.notes.extend(rows.pop().map(|row| extra_rows::note(row.line, "totals")));
+            while rows.pop_if(|row| records.is_blank(*row)).is_some() {}
         }
         if let Some(row) = ragged.filter(|row| rows.last() >= Some(row)) {
-            return Err(Problem::Ragged { found: row.width(), expected: width }.at(row.line));
+            return Err(Problem::Ragged {
+                start: records.cell(row, 0).to_owned(),
+                found: row.width(),
+                expected: width,
+            }
+            .at(row.line));
         }
         records.rows = rows;
         Ok(trimmed)
-    }
-}
-
-impl Trimmed {
-    pub(crate) fn note(self) -> Option<String> {
-        self.totals_line.map(|line| extra_rows::note(line, "totals"))
     }
 }
 

@@ -41,23 +41,28 @@ pub(super) struct Comparison {
 pub(super) struct Start {
     /// A position in [`Sample::rows`].
     pub(super) row: usize,
-    /// The columns' names if that row is data, and what a note says of them.
-    pub(super) names: Option<(Vec<String>, Option<String>)>,
+    /// The columns' names, if that row is data.
+    pub(super) names: Option<Vec<String>>,
+    pub(super) note: Option<&'static str>,
 }
 
 impl<'a> Sample<'a> {
     pub(super) fn new(records: &'a Records, options: &ReadOptions) -> Result<Self, Error> {
         let rows: Vec<Row> =
             records.rows.iter().copied().filter(|&row| !records.is_blank(row)).collect();
-        let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
-            return Err(Problem::Empty.into());
+        let width = match rows[..] {
+            [] => return Err(Problem::Empty.into()),
+            // Details, as pairs of a name and a value, can outnumber the rows of a short table.
+            [first, .., before, last]
+                if rows.len() < 20 && first.width() <= 2 && before.width() == last.width() =>
+            {
+                let is_header =
+                    |row: Row| row.width() == last.width() && records.cells(row).all(is_name);
+                let widest = rows.iter().find(|&&row| is_header(row)).map_or(0, |row| row.width());
+                widest.max(usual_width(&rows))
+            }
+            _ => usual_width(&rows),
         };
-        let mut width = usual_width(&rows);
-        if first.width() == width && rows.iter().rev().take(2).all(|row| row.width() > width) {
-            // Lines above a short table can outnumber its rows.
-            let is_tail = rows.len() > 2 && rows[rows.len() - 2].width() == last.width();
-            width = if is_tail && width <= 2 && rows.len() < 20 { last.width() } else { width };
-        }
         if width > limits::COLUMNS + 1 {
             return Err(Problem::TooManyColumns.into());
         }
@@ -70,6 +75,10 @@ impl<'a> Sample<'a> {
 
     pub(super) fn cells(&self, row: usize) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         self.records.cells(self.rows[row])
+    }
+
+    pub(super) fn cell(&self, row: usize, column: usize) -> &'a str {
+        self.records.cell(self.rows[row], column)
     }
 
     pub(super) fn classify(&self, text: &str) -> Cell {
@@ -125,22 +134,20 @@ impl<'a> Sample<'a> {
 
 impl Start {
     pub(super) fn header(row: usize) -> Self {
-        Self { row, names: None }
+        Self { row, names: None, note: None }
     }
 
     pub(super) fn layout(&self, sample: &Sample) -> Layout {
         let mut layout = match &self.names {
-            Some((names, note)) => Layout {
-                notes: note.iter().cloned().collect(),
-                ..Layout::named(names.iter().map(String::as_str))
-            },
+            Some(names) => Layout::named(names.iter().map(String::as_str)),
             None => self.layout_from_header(sample),
         };
         if self.row > 0 {
             let lines = counted(sample.rows[self.row].line - 1, "row");
             let note = format!("skipped {lines} above the table; --skip-rows sets how many");
-            layout.notes.insert(0, note);
+            layout.notes.push(note);
         }
+        layout.notes.extend(self.note.map(str::to_owned));
         layout
     }
 
@@ -160,4 +167,8 @@ impl Start {
         layout.header_line = Some(header.line);
         layout
     }
+}
+
+fn is_name(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic)
 }

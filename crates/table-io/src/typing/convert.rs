@@ -7,7 +7,7 @@ use table::{Categories, CategoryId, Cells, Column, DecimalMark, Notation};
 use super::evidence::Example;
 use super::{Clue, Clues, Evidence, Interned, Reading, Sighting, distinct};
 use crate::block::{Block, RawCells, Span, TextCells, trim};
-use crate::cell::{Cell, MissingWords, Shape, canonical, choose, parse_plain};
+use crate::cell::{Cell, MissingWords, Number, Shape, canonical, choose, parse_plain};
 use crate::wording::quoted;
 use crate::{Error, Problem};
 
@@ -87,16 +87,23 @@ impl Converter<'_> {
     }
 
     #[inline(never)]
-    fn observe(self, text: &str, line: u64, count: u64, clues: &mut Clues) -> Cell {
+    fn observe(
+        self,
+        text: &str,
+        cells: TextCells,
+        row: usize,
+        count: u64,
+        clues: &mut Clues,
+    ) -> Cell {
         let mut cell = Cell::of(text, self.missing);
-        if let Cell::Number(number) = &mut cell
+        // A format's own numbers mean the same whichever mark its text has.
+        if let Cell::Number(Number { ways: [point @ Some(_), comma], .. }) = &mut cell
             && self.has_native_numbers
-            && number.ways[0] != number.ways[1]
-            && text.parse::<f64>().is_ok()
+            && !cells.is_quoted(row)
         {
-            number.ways[1] = None;
+            *comma = *point;
         }
-        clues.observe(cell, text, line, count);
+        clues.observe(cell, text, cells.line(row), count);
         cell
     }
 
@@ -117,7 +124,7 @@ impl Converter<'_> {
                 unobserved += 1;
             } else if !span.range().is_empty()
                 && let Cell::Number(number) =
-                    self.observe(trim(&text[span.range()]), cells.line(row), 1, clues)
+                    self.observe(trim(&text[span.range()]), cells, row, 1, clues)
             {
                 *value = number.value(mark as usize);
             }
@@ -151,7 +158,8 @@ impl Converter<'_> {
         let interned = Interned::new(cells);
         let value = |entry: &super::intern::Entry| match self.observe(
             entry.text,
-            cells.line(entry.first_row),
+            cells,
+            entry.first_row,
             entry.count,
             clues,
         ) {
@@ -177,7 +185,7 @@ impl Converter<'_> {
         let mut values = Vec::with_capacity(interned.entries.len());
         for entry in &interned.entries {
             let (text, line) = (canonical(entry.text), cells.line(entry.first_row));
-            let cell = self.observe(&text, line, entry.count, &mut seen.clues);
+            let cell = self.observe(&text, cells, entry.first_row, entry.count, &mut seen.clues);
             for clue in finer_clues(cell, &text).into_iter().flatten() {
                 seen.clues.add(clue, entry.count, || Example::new(line, &text));
             }

@@ -90,7 +90,7 @@ impl<C: Convention> Context<C> {
 pub(crate) struct Conventions {
     mark: Context<DecimalMark>,
     order: Context<DateOrder>,
-    traits: Traits,
+    suggests_comma: bool,
 }
 
 impl Conventions {
@@ -104,18 +104,19 @@ impl Conventions {
         fn news<C: Convention>(clues: &Clues, trained: Option<C>) -> Option<C> {
             C::shown_by(clues).filter(|&way| Some(way) != trained)
         }
-        // A format's own numbers say nothing of how its text is written.
-        let is_telling = |&mark: &_| !traits.has_native_numbers || mark == DecimalMark::Comma;
         let marks = columns.clone().filter_map(|(clues, known)| news(clues, known.decimal_mark));
         let orders = columns.filter_map(|(clues, known)| news(clues, known.date_order));
-        let mark = Context::new(options.decimal_mark, marks.filter(is_telling));
-        Self { mark, order: Context::new(options.date_order, orders), traits }
+        let mark = Context::new(options.decimal_mark, marks);
+        Self {
+            mark,
+            order: Context::new(options.date_order, orders),
+            suggests_comma: traits.suggests_comma,
+        }
     }
 
     pub(crate) fn mark(&self, clues: &Clues, trained: Option<DecimalMark>) -> Option<DecimalMark> {
-        let is_usual = clues.has(Clue::TwoWayPoint)
-            && !clues.has(Clue::TwoWayComma)
-            && !self.traits.suggests_comma;
+        let is_usual =
+            clues.has(Clue::TwoWayPoint) && !clues.has(Clue::TwoWayComma) && !self.suggests_comma;
         self.mark.settle(clues, trained).or(is_usual.then_some(DecimalMark::Point))
     }
 
@@ -125,8 +126,8 @@ impl Conventions {
 
     /// Whether reading on could change how the cells so far are read.
     pub(crate) fn is_open(&self, clues: &Clues) -> bool {
-        let is_odd = clues.has(Clue::TwoWayComma)
-            || clues.has(Clue::TwoWayPoint) && self.traits.suggests_comma;
+        let is_odd =
+            clues.has(Clue::TwoWayComma) || clues.has(Clue::TwoWayPoint) && self.suggests_comma;
         let mark = DecimalMark::shown_by(clues).or(self.mark.flag);
         let order = DateOrder::shown_by(clues).or(self.order.flag);
         is_odd && mark.is_none() || clues.has(Clue::TwoWayDate) && order.is_none()
@@ -139,8 +140,7 @@ impl Conventions {
         notation: &Notation,
         is_strict: bool,
     ) -> Result<(), Error> {
-        let flag = self.mark.flag.filter(|_| !self.traits.has_native_numbers);
-        Context { flag, ..self.mark }.check(clues, notation.decimal_mark, is_strict)?;
+        self.mark.check(clues, notation.decimal_mark, is_strict)?;
         self.order.check(clues, notation.date_order, is_strict)?;
         match clues.signs().collect::<Vec<_>>()[..] {
             [other, cell, ..] if is_strict => Err(mixed(cell, other)),

@@ -43,6 +43,26 @@ fn a_damaged_byte_is_an_error() {
     );
 }
 
+#[cfg(feature = "parquet")]
+#[test]
+fn a_parquet_dictionary_can_end_before_its_column() {
+    use parquet::data_type::{ByteArray, ByteArrayType};
+    use parquet::file::{properties::WriterProperties, writer::SerializedFileWriter};
+    let schema =
+        parquet::schema::parser::parse_message_type("message m { required binary k (UTF8); }");
+    let properties = WriterProperties::builder().set_dictionary_page_size_limit(1000).build();
+    let mut file =
+        SerializedFileWriter::new(Vec::new(), schema.unwrap().into(), properties.into()).unwrap();
+    let word = |row: usize| format!("w{}", if row < 50_000 { row % 3 } else { row });
+    let values: Vec<ByteArray> = (0..80_000).map(|row| word(row).as_str().into()).collect();
+    let mut group = file.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<ByteArrayType>().write_batch(&values, None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    assert!(outcome(file.into_inner().unwrap()) == outcome(crate::file("k", 80_000, word)));
+}
+
 #[test]
 fn gzip_may_have_several_members() {
     let packed = [gzip(b"x,y\n1,a\n"), gzip(b"2,b\n")].concat();
@@ -66,6 +86,8 @@ fn json() {
         "a.b: 1 | c: '[1]' | d: 'true'"
     );
     assert_eq!(outcome(r#"[{"a": 1.234, "b": "0,5"}]"#), "a: 1.234 | b: 0.5");
+    assert_eq!(outcome(r#"[{"a": 1.234}, {"a": "1.234"}, {"a": "0,5"}]"#), "a: 1.234 1234 0.5");
+    assert_eq!(outcome("```json\n[{\"a\": 1}]\n```\n"), "a: 1");
     assert_eq!(outcome("[id],[n]\n1,2\n"), "[id]: 1 | [n]: 2");
 }
 

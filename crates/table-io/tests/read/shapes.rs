@@ -29,6 +29,9 @@ fn resavings_give_the_clean_table() {
         format!("Size,Labels,\n{CLEAN}"),
         CLEAN.replace("y\n", "y\ncm,,\n"),
         format!("{CLEAN}7.5,Total,\n"),
+        format!("{CLEAN}\n7.5,Total,\n2.5,Average,\n"),
+        format!("Made,by,hand\n\n{CLEAN}"),
+        format!("# made, by, hand\n{CLEAN}"),
     ];
     for text in resavings {
         assert_eq!(outcome(&text), TABLE, "{text:?}");
@@ -49,6 +52,18 @@ fn skipped_rows_are_noted_and_can_be_kept() {
 #[test]
 fn a_category_named_total_is_data() {
     assert_eq!(outcome("k,x\ntotal,1\npart,2\ntotal,3\n"), "k: 'total' 'part' 'total' | x: 1 2 3");
+}
+
+#[test]
+fn sums_need_no_word_and_an_average_can_be_a_category() {
+    assert_eq!(
+        outcome("x,y\n1,a\n2,a\n4,a\n8,a\n9,a\n24,\n"),
+        "x: 1 2 4 8 9 | y: 'a' 'a' 'a' 'a' 'a'"
+    );
+    assert_eq!(
+        outcome("k,x\ngood,5\npoor,3\naverage,4\n"),
+        "k: 'good' 'poor' 'average' | x: 5 3 4"
+    );
 }
 
 #[test]
