@@ -1,7 +1,7 @@
 //! A file's statistics.
 
 use gnb::Variance;
-use table::describe::Description;
+use table::describe::{Description, Options};
 
 use crate::train::labelled;
 use crate::{Error, Job};
@@ -12,10 +12,9 @@ impl Job<'_> {
     pub fn describe(&self, variance: Variance, by: Option<&str>) -> Result<Description, Error> {
         let (table, summary) = self.read(|reader| reader.table())?;
         self.notes(&summary.notes);
-        let mut description = Description::of(&table, variance);
-        if let Some(column) = by {
-            description = description.by(&table, column)?;
-        }
+        let options = Options { variance, weight: summary.weight.as_deref(), by };
+        let ids = summary.left_out.iter().map(|(name, _)| name.as_str());
+        let mut description = Description::of(&table, options)?.with_ids(ids);
         if self.options.target.is_some() {
             let data = labelled(table, &summary.target, summary.weight.as_deref())?;
             description = description.with_gains(&data, &id3::information_gains(&data)?);

@@ -3,7 +3,7 @@
 use eval::Comparison;
 use model_io::Model;
 use table::Dataset;
-use table::describe::Description;
+use table::describe::{Description, Options};
 
 use crate::{Contest, Error, Job, Stage};
 
@@ -28,7 +28,8 @@ impl Job<'_> {
     /// Describes the table, trains both families on all its rows, and cross-validates them.
     pub fn study(&self, contest: &Contest) -> Result<Study, Error> {
         let (table, summary) = self.read(|reader| reader.training_table())?;
-        let description = Description::of(&table, contest.bayes.variance);
+        let (variance, weight) = (contest.bayes.variance, summary.weight.as_deref());
+        let description = Description::of(&table, Options { variance, weight, by: None })?;
         let data = self.examples(table, &summary)?;
         let tree = contest.tree.fit_dataset(&data, &self.progress(Stage::Growing))?;
         let (mut comparison, mut sizes) = (None, None);

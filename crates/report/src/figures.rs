@@ -3,13 +3,14 @@
 use std::f64::consts::LN_10;
 
 use export::phrase;
-use table::describe::Cell;
+use table::describe::{Cell, Numbers};
 use table::{Field, Kind};
 
 /// Enough to check a result against a textbook's.
 const STATISTIC_DIGITS: usize = 6;
 /// All that an `f64` holds.
 const MAX_DIGITS: usize = 17;
+pub(crate) const SECOND: f64 = 1000.0;
 pub(crate) const DAY: f64 = 86_400_000.0;
 /// What stands for an undefined value.
 pub(crate) const UNDEFINED: &str = "-";
@@ -66,9 +67,14 @@ impl Digits {
         if rows.fract() == 0.0 { phrase::number(rows) } else { self.number(rows) }
     }
 
-    /// A mean or a quantile of a column.
-    pub(crate) fn position(self, value: f64, is_date: bool) -> String {
-        if is_date { date((value / 1000.0).round() * 1000.0) } else { self.number(value) }
+    /// An entropy or a gain.
+    pub(crate) fn bits(self, value: f64) -> String {
+        if self.0.is_some() { self.number(value) } else { format!("{value:.STATISTIC_DIGITS$}") }
+    }
+
+    /// A mean or a quantile. A date is cut down to a whole `date_unit`.
+    pub(crate) fn position(self, value: f64, date_unit: Option<f64>) -> String {
+        date_unit.map_or_else(|| self.number(value), |unit| date((value / unit).floor() * unit))
     }
 
     /// A standard deviation of a column.
@@ -84,6 +90,11 @@ pub(crate) fn or_undefined<T>(value: Option<T>, show: impl FnOnce(T) -> String) 
 
 pub(crate) fn date(milliseconds: f64) -> String {
     phrase::value(&Field::new("", Kind::Date), milliseconds)
+}
+
+/// What to cut a date column's statistics down to: days, unless it has times of day.
+pub(crate) fn date_unit(column: &Numbers) -> f64 {
+    if column.min % DAY == 0.0 && column.max % DAY == 0.0 { DAY } else { SECOND }
 }
 
 /// A value from the data, in full.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use textwrap::core::Word;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The text on one line, with each character that could command a terminal or reorder its
@@ -67,14 +68,35 @@ pub(crate) fn wrap(text: &str, cells: usize) -> Vec<Cow<'_, str>> {
         return vec![text.into()];
     }
     let options = textwrap::Options::new(cells.max(2))
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_separator(textwrap::WordSeparator::Custom(words))
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(text, options)
+}
+
+/// Splits after spaces, but keeps a comparison with its value and a value with its count.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let breaks = text.match_indices(' ').map(|(space, _)| space + 1).filter(|&at| {
+        let count =
+            text[at..].strip_prefix('(').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        !(count || text[..at - 1].ends_with(['<', '=', '>']))
+    });
+    let mut start = 0;
+    Box::new(
+        breaks
+            .chain([text.len()])
+            .map(move |end| Word::from(&text[std::mem::replace(&mut start, end)..end])),
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_breaks_neither_before_a_count_nor_after_a_comparison() {
+        assert_eq!(wrap("red (12), blue (7)", 15), ["red (12),", "blue (7)"]);
+        assert_eq!(wrap("income <= 1500", 10), ["income", "<= 1500"]);
+    }
 
     #[test]
     fn long_text_keeps_both_ends_within_the_width() {

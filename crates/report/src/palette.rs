@@ -3,7 +3,7 @@
 use id3::Node;
 use table::ClassId;
 
-use crate::letters::shorten;
+use crate::words::class_name;
 
 /// Okabe and Ito's colours for colour-blind readers, then three darker ones.
 const HUES: [u32; 10] = [
@@ -52,14 +52,14 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    /// Takes the classes with the weight of each.
-    pub(crate) fn new(classes: &[String], totals: &[f64]) -> Self {
+    /// Takes the classes of a target, with the weight of each.
+    pub(crate) fn new(target: &str, classes: &[String], totals: &[f64]) -> Self {
         let own = if classes.len() <= MAX_BANDS { classes.len() } else { MAX_BANDS - 1 };
         let mut band_of = vec![own; classes.len()];
         let mut bands = Vec::new();
         for class in heaviest(totals, own) {
             band_of[class] = bands.len();
-            bands.push((shorten(&classes[class], 30), Colour::nth(bands.len())));
+            bands.push((class_name(target, &classes[class]), Colour::nth(bands.len())));
         }
         if own < classes.len() {
             bands.push((format!("{} other classes", classes.len() - own), Colour::GREY));
@@ -68,11 +68,15 @@ impl Palette {
     }
 
     pub(crate) fn of_tree(tree: &id3::Tree) -> Self {
-        Self::new(tree.schema().classes(), &tree.class_counts(0))
+        Self::new(&tree.schema().target().name, tree.schema().classes(), &tree.class_counts(0))
     }
 
     pub(crate) fn of_bayes(bayes: &gnb::Model) -> Self {
-        Self::new(bayes.schema().classes(), &bayes.parts().counts.classes)
+        Self::new(
+            &bayes.schema().target().name,
+            bayes.schema().classes(),
+            &bayes.parts().counts.classes,
+        )
     }
 
     pub(crate) fn band(&self, class: ClassId) -> usize {

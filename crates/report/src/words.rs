@@ -4,6 +4,7 @@ use id3::{Algorithm, NodeId, Tree};
 use model_io::Model;
 
 use crate::figures::Digits;
+use crate::letters::shorten;
 
 /// `1 leaf`, `2 leaves`.
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
@@ -65,6 +66,12 @@ pub(crate) fn ranked_importances(model: &Model) -> Vec<(usize, f64)> {
     ranked
 }
 
+/// A class in safe, short words. A bare number says nothing, so it gets the target's name.
+pub(crate) fn class_name(target: &str, class: &str) -> String {
+    let name = shorten(class, 30);
+    if class.parse::<f64>().is_ok() { format!("{} = {name}", shorten(target, 16)) } else { name }
+}
+
 /// The label that a row ending at this node gets.
 pub(crate) fn answer(tree: &Tree, node: NodeId) -> Option<&str> {
     tree.class(node).map(|class| tree.schema().classes()[class as usize].as_str())
@@ -82,14 +89,15 @@ pub(crate) fn confidence(tree: &Tree, node: NodeId) -> Option<f64> {
     share(tree, node, tree.class(node)?)
 }
 
-/// A node's commonest classes: `a 60.0%, b 30.0%, 2 others 10.0%`.
+/// A node's commonest classes: `a: 60.0%, b: 30.0%, 2 others: 10.0%`.
 pub(crate) fn class_mix(tree: &Tree, node: NodeId, digits: Digits) -> String {
     const LISTED: usize = 3;
     let (mut counts, total) = (tree.nodes()[node].counts().to_vec(), tree.nodes()[node].weight());
     counts.sort_by(|a, b| b.1.total_cmp(&a.1));
     let rest = counts.split_off(if counts.len() > LISTED { LISTED - 1 } else { counts.len() });
-    let part = |name: &str, weight: f64| format!("{name} {}", digits.percent(weight / total));
-    let name = |class| crate::letters::shorten(&tree.schema().classes()[class as usize], 30);
+    let part = |name: &str, weight: f64| format!("{name}: {}", digits.percent(weight / total));
+    let name =
+        |class| class_name(&tree.schema().target().name, &tree.schema().classes()[class as usize]);
     let mut parts: Vec<_> = counts.iter().map(|&(class, n)| part(&name(class), n)).collect();
     if !rest.is_empty() {
         parts.push(part(&format!("{} others", rest.len()), rest.iter().map(|count| count.1).sum()));

@@ -68,11 +68,7 @@ impl Dataset {
         weight: &str,
     ) -> Result<Self, Error> {
         let mut table = data.into_table()?;
-        let column = table.remove(weight)?;
-        let Cells::Numbers(weights) = column.cells else { return Err(column.wrong_kind("number")) };
-        if let Some(row) = weights.iter().position(|weight| !(0.0..=MAX_WEIGHT).contains(weight)) {
-            return Err(Error::BadWeight { weight: weights[row], row });
-        }
+        let weights = table.remove_weights(weight)?;
         Self::assemble(table, target.into(), Some(weights))
     }
 
@@ -166,6 +162,18 @@ impl Dataset {
             totals[class as usize] += self.weight(row);
         }
         totals
+    }
+}
+
+impl Table {
+    /// Takes out the column that says how often each row counts.
+    pub(crate) fn remove_weights(&mut self, name: &str) -> Result<Arc<Vec<f64>>, Error> {
+        let column = self.remove(name)?;
+        let Cells::Numbers(weights) = column.cells else { return Err(column.wrong_kind("number")) };
+        match weights.iter().position(|weight| !(0.0..=MAX_WEIGHT).contains(weight)) {
+            Some(row) => Err(Error::BadWeight { weight: weights[row], row }),
+            None => Ok(weights),
+        }
     }
 }
 

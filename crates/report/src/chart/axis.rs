@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Px, SMALL, WIDTH, label, text_width};
-use crate::figures::{self, DAY, Digits};
+use crate::figures::{self, DAY, Digits, SECOND};
 use crate::palette::{MUTED, RULE};
 
 /// A range of values laid along a range of positions.
@@ -49,7 +49,7 @@ impl Axis {
         if !is_date {
             return self.number_ticks(0.0);
         }
-        let unit = if self.values.1 - self.values.0 > 3.0 * DAY { DAY } else { 1000.0 };
+        let unit = if self.values.1 - self.values.0 > 3.0 * DAY { DAY } else { SECOND };
         let units = Self { values: (self.values.0 / unit, self.values.1 / unit), ..*self };
         let ticks = units.ticks(1.0, |count| figures::date(count * unit));
         ticks.into_iter().map(|(count, text)| (count * unit, text)).collect()

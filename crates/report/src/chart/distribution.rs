@@ -96,7 +96,6 @@ pub(crate) fn numbers(
 
 /// A stacked bar for each of the commonest values, for the rest, and for missing ones.
 pub(crate) fn categories(data: &Dataset, cells: &Categories, palette: &Palette) -> Chart {
-    const ROW: f64 = 18.0;
     let values = cells.values();
     let mut weights = vec![0.0; values.len()];
     for (row, &code) in cells.codes().iter().enumerate() {
@@ -117,18 +116,19 @@ pub(crate) fn categories(data: &Dataset, cells: &Categories, palette: &Palette) 
         filled.filter(|(_, weights)| weights.iter().any(|&weight| weight > 0.0)).unzip();
 
     let (labels, totals) = (RowLabels::new(names.iter()), totals(&slots));
+    let pitch = (130.0 / slots.len() as f64).clamp(18.0, 32.0);
     let top = totals.iter().copied().fold(0.0, f64::max);
     let count = |rows: f64| Digits(Some(3)).count(rows);
     let room = totals.iter().map(|&rows| text_width(&count(rows), SMALL)).fold(0.0, f64::max);
     let axis = Axis { values: (0.0, top), positions: (labels.end, WIDTH - room - 6.0) };
     let body = html! {
-        (labels.draw(0.0, ROW))
+        (labels.draw(0.0, pitch))
         (stacks(&slots, palette, |row, start, end| {
-            rectangle(axis.at(start), row as f64 * ROW + 2.0, axis.at(end) - axis.at(start), ROW - 4.0)
+            rectangle(axis.at(start), row as f64 * pitch + pitch * 0.1, axis.at(end) - axis.at(start), pitch * 0.8)
         }))
         @for (row, &rows) in totals.iter().enumerate() {
-            (label(axis.at(rows) + 4.0, (row as f64 + 0.5) * ROW + 4.0, "start", &count(rows)))
+            (label(axis.at(rows) + 4.0, (row as f64 + 0.5) * pitch + 4.0, "start", &count(rows)))
         }
     };
-    Chart { height: slots.len() as f64 * ROW + 2.0, body }
+    Chart { height: slots.len() as f64 * pitch + 2.0, body }
 }

@@ -71,7 +71,7 @@ fn curves(field: &Field, densities: &[Normal], classes: &[Class]) -> Chart {
             @let base = if is_overlaid { floor } else { 2.0 + (row + 1) as f64 * CLASS_ROW };
             @let peak = if is_overlaid { (floor - 6.0) * narrowest / density.sd } else { CLASS_ROW };
             // Each curve is sampled on its own scale, so a narrow one keeps its shape.
-            @let points = (-16..=16).map(|step| f64::from(step) / 5.0).map(|z| {
+            @let points = (-24..=24).map(|step| f64::from(step) / 7.5).map(|z| {
                 (axis.at(density.mean + z * density.sd), base - peak * (-0.5 * z * z).exp())
             });
             path d=(polyline(points)) fill=(class.colour) stroke=(class.colour)
@@ -88,7 +88,7 @@ fn curves(field: &Field, densities: &[Normal], classes: &[Class]) -> Chart {
 
 /// A row for each value, with a bar for each class.
 fn grouped_bars(values: &[(&str, &[f64])], classes: &[Class]) -> Chart {
-    let bar = if values.len() * classes.len() <= 10 { 11.0 } else { 7.0 };
+    let bar = ((124.0 / values.len() as f64 - 7.0) / classes.len() as f64).clamp(7.0, 20.0);
     let row_height = (bar * classes.len() as f64 + 7.0).max(CLASS_ROW);
     let labels = RowLabels::new(values.iter().map(|value| value.0));
     let top = values.iter().flat_map(|value| value.1).fold(f64::MIN, |a, &b| a.max(b)).exp();

@@ -84,7 +84,9 @@ pub(crate) fn calibration(curves: &[(&[CalibrationBin], Colour)]) -> Chart {
         html! {
             @for (index, (bins, colour)) in curves.iter().enumerate() {
                 @let total: f64 = bins.iter().map(|bin| bin.rows).sum();
-                (frame.line(bins.iter().map(|bin| (bin.stated, bin.observed)), *colour, dashes(index), 1.2))
+                // A band of a few rows is mostly noise, so the line passes it by.
+                @let solid = bins.iter().filter(|bin| bin.rows >= 0.03 * total);
+                (frame.line(solid.map(|bin| (bin.stated, bin.observed)), *colour, dashes(index), 1.2))
                 @for bin in *bins {
                     @let (stated, observed) = (digits.percent(bin.stated), digits.percent(bin.observed));
                     @let rows = crate::words::rows(bin.rows, digits);

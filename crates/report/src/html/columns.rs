@@ -1,7 +1,7 @@
 //! Each column's statistics, and its distribution by class.
 
 use maud::{Markup, html};
-use table::describe::{Description, Numbers, Summary};
+use table::describe::{Description, Summary};
 
 use super::Report;
 use super::parts::{class_key, figure, table};
@@ -47,34 +47,27 @@ pub(super) fn section(report: &Report, palette: &Palette) -> Markup {
 }
 
 fn statistics(description: &Description) -> Grid {
-    let digits = Digits(Some(4));
-    let heads = ["gain", "missing", "distinct", "mean", "sd", "min", "median", "max"];
-    let mut grid = Grid::default().words(["column", "type"]).figures(heads).words(["mode"]);
+    let digits = Digits::default();
+    let grid = Grid::default().words(["column", "type"]).figures(["gain", "missing", "distinct"]);
+    let mut grid = grid.words(["mode"]);
+    if description.columns.iter().any(|column| column.numbers.is_some()) {
+        grid = grid.figures(["mean", "sd", "min", "median", "max"]);
+    }
     let ranked = description.ranked_by_gain().into_iter().map(|(summary, _)| summary);
     for summary in ranked.chain(description.columns.iter().filter(|column| column.gain.is_none())) {
-        let (numbers, is_date) = (summary.numbers.as_ref(), summary.is_date());
-        let at = |pick: fn(&Numbers) -> f64, digits: Digits| {
-            numbers.map_or_else(String::new, |all| digits.position(pick(all), is_date))
-        };
-        let is_target = description.target.as_ref().is_some_and(|(name, _)| *name == summary.name);
-        let role = if is_target { "target" } else { "weight" };
-        grid.row(
-            &summary.name,
-            [
-                summary.kind.into(),
-                summary.gain.map_or(role.into(), |gain| Digits::default().score(gain)),
-                summary.missing.to_string(),
-                summary.distinct.to_string(),
-                at(|all| all.mean, digits),
-                numbers.map_or_else(String::new, |all| {
-                    or_undefined(all.sd, |sd| digits.spread(sd, is_date))
-                }),
-                at(|all| all.min, Digits::default()),
-                at(|all| all.median, Digits::default()),
-                at(|all| all.max, Digits::default()),
-                or_undefined(summary.mode(), |mode| shorten(&figures::cell(mode), 30)),
-            ],
-        );
+        let counts = [
+            summary.kind.into(),
+            summary.gain.map_or("target".into(), |gain| digits.score(gain)),
+            digits.count(summary.missing),
+            summary.distinct.to_string(),
+            or_undefined(summary.mode(), |mode| shorten(&figures::cell(mode), 30)),
+        ];
+        let numbers = summary.numbers.as_ref().map(|all| {
+            let at = |x| digits.position(x, summary.is_date().then(|| figures::date_unit(all)));
+            let sd = or_undefined(all.sd, |sd| digits.spread(sd, summary.is_date()));
+            [at(all.mean), sd, at(all.min), at(all.median), at(all.max)]
+        });
+        grid.row(&summary.name, counts.into_iter().chain(numbers.unwrap_or_default()));
     }
     grid
 }

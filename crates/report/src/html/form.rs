@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use export::phrase;
 use maud::{Markup, PreEscaped, html};
 use model_io::Model;
 use serde_json::json;
 use table::describe::{Cell, Description, Summary};
 use table::{Classifier, Field, Kind};
 
-use crate::figures::DAY;
+use crate::figures::{DAY, Digits, date_unit};
 use crate::letters::shorten;
 use crate::palette::Palette;
 use crate::words;
@@ -107,14 +106,12 @@ impl<'a> Form<'a> {
                     },
                     Kind::Category(_) => { input type="text" data-column=(column) value=[commonest]; }
                     Kind::Number => {
-                        @let median = numbers.map(|all| crate::figures::Digits(Some(12)).number(all.median));
+                        @let median = numbers.map(|all| Digits(Some(12)).number(all.median));
                         input type="number" step="any" data-column=(column) value=[median];
                     }
                     Kind::Date => {
-                        @let has_times = numbers.is_none_or(|all| all.min % DAY != 0.0 || all.max % DAY != 0.0);
-                        @let unit = if has_times { 1000.0 } else { DAY };
-                        @let median = numbers.map(|all| phrase::value(field, (all.median / unit).floor() * unit));
-                        @if has_times {
+                        @let median = numbers.map(|all| Digits(None).position(all.median, Some(date_unit(all))));
+                        @if numbers.is_none_or(|all| date_unit(all) != DAY) {
                             @let median = median.map(|text| if text.contains(' ') { text } else { text + " 00:00" });
                             input type="datetime-local" step="any" data-column=(column) value=[median];
                         } @else {
@@ -156,7 +153,7 @@ fn hand_over(index: usize, model: &Model) -> String {
     let classes = model.schema().classes();
     let looks = json!({
         "output": format!("answer-{index}"),
-        "names": classes.iter().map(|name| shorten(name, 60)).collect::<Vec<_>>(),
+        "names": classes.iter().map(|name| words::class_name(&model.schema().target().name, name)).collect::<Vec<_>>(),
         "colours": (0..classes.len() as u32).map(|c| palette.colour(c).to_string()).collect::<Vec<_>>(),
         "parents": parents,
     });

@@ -47,14 +47,17 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The text of the page.
     pub fn html(&self) -> String {
-        let palette = Palette::new(self.data.schema().classes(), &self.data.class_totals());
+        let palette = Palette::new(
+            &self.data.schema().target().name,
+            self.data.schema().classes(),
+            &self.data.class_totals(),
+        );
         let title = format!("Predicting {}", shorten(&self.data.schema().target().name, 80));
         let source = shorten(self.source, 80);
         let shown = self.given.map_or(self.trained, |(model, _)| std::slice::from_ref(model));
         let form = form::Form::new(shown, self.description);
         let mut sections: Vec<(&str, &str, Markup)> = vec![
             ("data", "The data", summary::data(self, &palette)),
-            ("columns", "The columns", columns::section(self, &palette)),
             ("comparison", "How well it can be predicted", results::comparison(self, &palette)),
         ];
         if let Some((model, evaluation)) = self.given {
@@ -71,6 +74,7 @@ impl Report<'_> {
                 Model::Bayes(bayes) => ("bayes", "Naive Bayes", models::bayes(model, bayes, form)),
             });
         }
+        sections.push(("columns", "The columns", columns::section(self, &palette)));
         let page = html! {
             (DOCTYPE)
             html lang="en" {

@@ -9,17 +9,16 @@ use model_io::Model;
 use super::parts::{class_key, figure, share_bar, swatch, table};
 use crate::chart::likelihood;
 use crate::figures::Digits;
-use crate::letters::shorten;
 use crate::outline::{Entry, Limits, outline};
 use crate::palette::Palette;
-use crate::{tables, words};
+use crate::{picture, tables, words};
 
 /// What the page holds of a tree, and what starts unfolded.
 const HELD: Limits = Limits { depth: 40, ends: 500 };
-const UNFOLDED: Limits = Limits { depth: 7, ends: 14 };
+const UNFOLDED: Limits = Limits { depth: 7, ends: 16 };
 const LISTED_CATEGORIES: usize = 12;
 const MAX_CHARTS: usize = 12;
-const MAX_IMPORTANCES: usize = 15;
+const MAX_IMPORTANCES: usize = 10;
 
 pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
     let (palette, entries) = (Palette::of_tree(tree), outline(tree, HELD));
@@ -49,6 +48,7 @@ pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
                 " The branches with the fewest rows are left out here; " code { "bayleaf show" } " prints them all."
             }
         }
+        (picture::overview(model))
         .workbench {
             div {
                 .toolbar {
@@ -59,6 +59,12 @@ pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
                     }
                 }
                 .scroll { .tree { (markups[0]) } }
+                @if tree.parts().shrinkage > 0.0 {
+                    p.note {
+                        "A leaf's percentage is that of its training rows. Its probabilities lean "
+                        "toward the branch above, the more so the fewer rows it has."
+                    }
+                }
                 @if tree.has_counts() && !ranked.is_empty() {
                     h3 { "What matters most to the tree" }
                     (table(&tables::importances(model, &ranked[..ranked.len().min(MAX_IMPORTANCES)], Digits::default())))
@@ -76,7 +82,7 @@ fn node_row(tree: &Tree, entry: &Entry, palette: &Palette) -> Markup {
         span.test {
             (entry.short_label(tree, LISTED_CATEGORIES))
             @if let Some((class, name)) = answer.filter(|_| node.split.is_none()) {
-                " " b.answer { "→ " (swatch(palette.colour(class))) (shorten(name, 40)) }
+                " " b.answer { "→ " (swatch(palette.colour(class))) (words::class_name(&tree.schema().target().name, name)) }
                 @if let Some(share) = words::confidence(tree, entry.node) { " " small { (digits.percent(share)) } }
             }
             @if entry.hidden_leaves > 0 { " " small { "… " (words::more_leaves(entry.hidden_leaves)) } }

@@ -50,7 +50,7 @@ pub(super) fn comparison(report: &Report, palette: &Palette) -> Markup {
                     p.note { "The pruned tree, cut to fewer leaves. The band is the spread over the folds." }
                 }))
             }
-            (curves(&results, palette))
+            (curves(&results, &report.data.schema().target().name, palette))
         }
         @for (index, (name, evaluation)) in results.iter().enumerate() {
             details.errors open[index == 0] {
@@ -62,8 +62,9 @@ pub(super) fn comparison(report: &Report, palette: &Palette) -> Markup {
 }
 
 pub(super) fn given(model: &Model, evaluation: &Evaluation) -> Markup {
+    let target = &model.schema().target().name;
     let supports = (0..evaluation.classes.len()).map(|c| evaluation.class_metrics(c).support);
-    let palette = Palette::new(&evaluation.classes, &supports.collect::<Vec<_>>());
+    let palette = Palette::new(target, &evaluation.classes, &supports.collect::<Vec<_>>());
     html! {
         p {
             (shorten(&words::title(model), 120)) ". If it learnt from these same rows, its scores here "
@@ -71,37 +72,40 @@ pub(super) fn given(model: &Model, evaluation: &Evaluation) -> Markup {
         }
         (table(&tables::overall(evaluation, Digits::default())))
         @if let Some(note) = tables::unseen_labels(evaluation) { p.caution { (shorten(&note, 600)) } }
-        @if model.has_probabilities() { .charts { (curves(&[(model.algorithm(), evaluation)], &palette)) } }
+        @if model.has_probabilities() { .charts { (curves(&[(model.algorithm(), evaluation)], target, &palette)) } }
         (errors(evaluation))
     }
 }
 
 /// The ROC and calibration charts of models that were scored on the same rows.
-fn curves(results: &[(&str, &Evaluation)], palette: &Palette) -> Markup {
+fn curves(results: &[(&str, &Evaluation)], target: &str, palette: &Palette) -> Markup {
     let Some(&(first, evaluation)) = results.first() else { return html! {} };
     let classes = &evaluation.classes;
     let mut known =
         classes.iter().filter(|class| evaluation.unseen_labels.binary_search(class).is_err());
     let second = known.nth(1).filter(|_| known.next().is_none());
-    let mut rocs: Vec<(&str, &Roc, Colour)> = Vec::new();
+    let mut rocs: Vec<(String, &Roc, Colour)> = Vec::new();
     let subject;
     if let Some(class) = second.and_then(|name| classes.binary_search(name).ok()) {
-        subject = format!("finding {}", shorten(&classes[class], 30));
+        subject = format!("for {}", words::class_name(target, &classes[class]));
         for (index, (name, result)) in results.iter().enumerate() {
-            rocs.extend(result.rocs[class].as_ref().map(|roc| (*name, roc, model_colour(index))));
+            rocs.extend(
+                result.rocs[class].as_ref().map(|roc| (name.to_string(), roc, model_colour(index))),
+            );
         }
     } else {
-        let hardest = if classes.len() > MAX_CURVES { "hardest" } else { "by class" };
+        let hardest = if classes.len() > MAX_CURVES { "hardest classes" } else { "by class" };
         subject = format!("{first}, {hardest}");
         let misses =
             evaluation.rocs.iter().map(|roc| roc.as_ref().map_or(-1.0, |roc| 1.0 - roc.auc));
         for class in heaviest(&misses.collect::<Vec<_>>(), MAX_CURVES) {
-            let (name, colour) = (classes[class].as_str(), palette.colour(class as u32));
+            let (name, colour) =
+                (words::class_name(target, &classes[class]), palette.colour(class as u32));
             rocs.extend(evaluation.rocs[class].as_ref().map(|roc| (name, roc, colour)));
         }
     }
-    let area = |&(name, roc, colour): &(&str, &Roc, _)| {
-        (format!("{} {:.3}", shorten(name, 30), roc.auc), colour)
+    let area = |(name, roc, colour): &(String, &Roc, Colour)| {
+        (format!("{name} ({:.3})", roc.auc), *colour)
     };
     let roc =
         performance::roc(&rocs.iter().map(|&(_, roc, colour)| (roc, colour)).collect::<Vec<_>>());
@@ -109,8 +113,9 @@ fn curves(results: &[(&str, &Evaluation)], palette: &Palette) -> Markup {
         || results.iter().enumerate().map(|(index, result)| (result, model_colour(index)));
     let bins: Vec<_> =
         coloured().map(|(result, colour)| (&result.1.calibration[..], colour)).collect();
-    let stated =
-        second.map_or("of the predicted class".into(), |name| format!("of {}", shorten(name, 30)));
+    let stated = second.map_or("for the predicted class".into(), |name| {
+        format!("for {}", words::class_name(target, name))
+    });
     html! {
         @if !rocs.is_empty() {
             (figure("ROC", &subject, &roc, &html! {

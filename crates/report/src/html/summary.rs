@@ -67,16 +67,16 @@ pub(super) fn data(report: &Report, palette: &Palette) -> Markup {
         (count > 0).then(|| format!("{count} {kind}"))
     });
     let kinds: Vec<String> = kinds.into_iter().flatten().collect();
-    let missing: usize = description.columns.iter().map(|column| column.missing).sum();
+    let missing = description.columns.iter().fold(0.0, |sum, column| sum + column.missing);
     let totals = data.class_totals();
     let total: f64 = totals.iter().sum();
     let mut bands = vec![0.0; palette.bands.len()];
     (0..).zip(&totals).for_each(|(class, rows)| bands[palette.band(class)] += rows);
     html! {
         p {
-            (words::rows(description.rows as f64, digits)) " and "
-            (words::counted(description.columns.len(), "column", "columns")) " (" (kinds.join(", ")) ") were read, with "
-            (words::counted(missing, "missing cell", "missing cells")) ". "
+            (words::rows(description.rows, digits)) " and "
+            (words::counted(description.columns.len(), "column", "columns")) " (" (kinds.join(", ")) ") were read. "
+            @if missing > 0.0 { "Missing cells: " (digits.count(missing)) ". " }
             @if !report.left_out.is_empty() { "Left out: " (shorten(&report.left_out.join(", "), 300)) ". " }
             "Models learn from "
             (words::rows(total, digits)) " and " (words::counted(data.schema().features().len(), "column", "columns"))
@@ -86,13 +86,15 @@ pub(super) fn data(report: &Report, palette: &Palette) -> Markup {
         .balance { (share_bar(&palette.shares((0..).zip(totals.iter().copied())))) }
         p.key {
             @for ((name, colour), rows) in palette.bands.iter().zip(bands) {
-                span { (swatch(*colour)) b { (name) } " " small { (words::rows(rows, digits)) ", " (digits.percent(rows / total)) } }
+                span { (swatch(*colour)) b { (name) } ": " small { (words::rows(rows, digits)) ", " (digits.percent(rows / total)) } }
             }
         }
         h3 { "What was guessed in reading it" }
         @if report.notes.is_empty() { p { "Nothing had to be guessed." } }
         ul.notes {
-            @for note in report.notes.iter().take(MAX_NOTES) { li { (shorten(note, 600)) } }
+            @for note in report.notes.iter().take(MAX_NOTES) { li { @for word in shorten(note, 600).split_inclusive(' ') {
+                @if word.starts_with("--") { code { (word.trim_end()) } " " } @else { (word) }
+            } } }
             @if report.notes.len() > MAX_NOTES { li { "and " (report.notes.len() - MAX_NOTES) " more notes" } }
         }
     }

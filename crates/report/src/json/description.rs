@@ -3,16 +3,16 @@
 use serde_json::{Value, json};
 use table::describe::{Description, Group, Numbers, Summary};
 
-use super::{cell, position, print, spread};
+use super::{cell, count, position, print, spread};
 
 /// The output of `describe`.
 pub fn description(description: &Description) -> String {
     let group = |group: &Group| {
         let value = group.value.as_ref().map(cell);
-        json!({"value": value, "rows": group.rows, "columns": columns(&group.columns)})
+        json!({"value": value, "rows": count(group.rows), "columns": columns(&group.columns)})
     };
     let mut all = json!({
-        "rows": description.rows,
+        "rows": count(description.rows),
         "target": description.target.as_ref().map(|target| &target.0),
         "columns": columns(&description.columns),
     });
@@ -33,12 +33,12 @@ fn column(summary: &Summary) -> Value {
     let commonest = summary.commonest.iter();
     let histogram = |Numbers { histogram, .. }: &Numbers| {
         let edges: Value = histogram.edges.iter().map(|&edge| position(edge, is_date)).collect();
-        json!({"edges": edges, "counts": histogram.counts})
+        json!({"edges": edges, "counts": Value::from_iter(histogram.counts.iter().copied().map(count))})
     };
     json!({
         "name": summary.name,
         "type": summary.kind,
-        "missing": summary.missing,
+        "missing": count(summary.missing),
         "distinct": summary.distinct,
         "mode": summary.mode().map(cell),
         "mean": at(|numbers| numbers.mean),
@@ -51,7 +51,7 @@ fn column(summary: &Summary) -> Value {
         "max": at(|numbers| numbers.max),
         "entropy": summary.entropy,
         "gain": summary.gain,
-        "commonest": Value::from_iter(commonest.map(|(v, n)| json!({"value": cell(v), "count": n}))),
+        "commonest": Value::from_iter(commonest.map(|(v, n)| json!({"value": cell(v), "count": count(*n)}))),
         "histogram": numbers.map(histogram),
     })
 }

@@ -10,8 +10,8 @@ use crate::palette::{Colour, Palette};
 use crate::words;
 
 /// The cells in a line of a card.
-const LINE: usize = 26;
-const LISTED_CATEGORIES: usize = 5;
+const LINE: usize = 30;
+const LISTED_CATEGORIES: usize = 8;
 
 /// A box. All of its text is safe.
 pub(super) struct Card {
@@ -21,6 +21,8 @@ pub(super) struct Card {
     pub(super) answer: Option<(String, Colour)>,
     /// The pieces of the bar of class shares.
     pub(super) shares: Vec<(Colour, f64)>,
+    /// The class shares in words.
+    pub(super) mix: String,
     /// Lines of small print.
     pub(super) details: Vec<String>,
     /// The share of all rows that come here, where that is known.
@@ -60,14 +62,12 @@ fn lines(text: &str) -> Vec<String> {
 
 fn tree_card(tree: &Tree, entry: Entry, palette: &Palette) -> Card {
     let (node, digits) = (&tree.nodes()[entry.node], Digits::default());
-    let class = words::answer(tree, entry.node).map(|name| shorten(name, LINE + 2));
+    let target = &tree.schema().target().name;
+    let class = words::answer(tree, entry.node).map(|name| words::class_name(target, name));
     let mut details = Vec::new();
-    if let Some((confidence, name)) = words::confidence(tree, entry.node).zip(class.as_ref()) {
+    if let Some(confidence) = words::confidence(tree, entry.node) {
         let (share, rows) = (digits.percent(confidence), words::rows(node.weight(), digits));
-        details = match node.split {
-            Some(_) => lines(&format!("{rows}, {share}\u{a0}{name}")),
-            None => vec![format!("{share} of {rows}")],
-        };
+        details.push(if node.split.is_some() { rows } else { format!("{share} of {rows}") });
     }
     if entry.hidden_leaves > 0 {
         details.push(format!("… {}", words::more_leaves(entry.hidden_leaves)));
@@ -77,6 +77,7 @@ fn tree_card(tree: &Tree, entry: Entry, palette: &Palette) -> Card {
         heading: lines(&entry.short_label(tree, LISTED_CATEGORIES)),
         answer: class.zip(colour).filter(|_| node.split.is_none()),
         shares: palette.node_shares(node),
+        mix: words::class_mix(tree, entry.node, digits),
         details,
         flow: node.weight() / tree.nodes()[0].weight().max(f64::MIN_POSITIVE),
         depth: entry.depth,
@@ -93,6 +94,7 @@ fn network(model: &Model, bayes: &gnb::Model, palette: &Palette, most: usize) ->
         heading: lines(&shorten(name, 3 * LINE)),
         answer: None,
         shares: Vec::new(),
+        mix: String::new(),
         details,
         flow,
         depth,

@@ -44,7 +44,9 @@ fn print(cards: &[Card]) -> String {
 fn label(card: &Card) -> String {
     let answer = card.answer.iter().map(|(name, _)| format!("<b>→ {}</b>", escape(name)));
     let heading = card.heading.iter().map(|line| escape(line));
-    let details = card.details.iter().map(|line| escape(line));
+    // Mermaid has no bars, so a split gives its shares in words.
+    let mix = Some(&card.mix).filter(|mix| !mix.is_empty() && card.answer.is_none());
+    let details = card.details.iter().chain(mix).map(|line| escape(line));
     heading.chain(answer).chain(details).collect::<Vec<_>>().join("<br>")
 }
 
@@ -55,7 +57,7 @@ fn escape(text: &str) -> String {
     for letter in text.chars() {
         // Mermaid itself marks codes with the ligature fl.
         let is_plain = (letter.is_alphanumeric() && letter != 'ﬂ')
-            || " ,=…\u{a0}".contains(letter)
+            || " ,=…".contains(letter)
             || (".%-".contains(letter) && before.is_alphanumeric());
         if is_plain {
             escaped.push(letter);

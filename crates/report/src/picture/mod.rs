@@ -8,6 +8,7 @@ mod mermaid;
 mod svg;
 
 use model_io::Model;
+pub(crate) use svg::overview;
 
 use crate::outline::Limits;
 

@@ -32,7 +32,31 @@ pub(super) fn document(model: &Model, limits: Limits) -> String {
     if plan.size[0] > MAX_DOWNWARD_WIDTH {
         plan = Plan::new(&cards, 1);
     }
-    let body = html! {
+    sheet(model, &palette, &[], plan.size, &drawing(&cards, &plan))
+}
+
+/// As much of the top of a tree as fits across a page, as an element of that page.
+pub(crate) fn overview(model: &Model) -> Markup {
+    const ROOM: Pair = [1100.0, 620.0];
+    let lay_out = |ends| {
+        let cards = cards(model, Limits { ends, ..Limits::NONE }).0;
+        (Plan::new(&cards, 0), cards)
+    };
+    let fits = |(plan, _): &(Plan, _)| plan.size[0] <= ROOM[0] && plan.size[1] <= ROOM[1];
+    let found = (2..=14).rev().map(lay_out).find(fits).filter(|(_, cards)| cards.len() > 1);
+    html! {
+        @if let Some((plan, cards)) = found {
+            @let [width, height] = plan.size.map(|length| Px(length + 2.0));
+            svg.overview width=(width) viewBox={ "-1 -1 " (width) " " (height) } role="img"
+                aria-label="The top of the tree" font-family=(FONTS) font-size=(TEXT) fill=(INK) {
+                (drawing(&cards, &plan))
+            }
+        }
+    }
+}
+
+fn drawing(cards: &[Card], plan: &Plan) -> Markup {
+    html! {
         g fill="none" stroke="#b9c1cc" {
             @for (parent, card) in cards.iter().enumerate() {
                 @for &child in &card.children {
@@ -41,8 +65,7 @@ pub(super) fn document(model: &Model, limits: Limits) -> String {
             }
         }
         @for (card, &(corner, size)) in cards.iter().zip(&plan.boxes) { (draw(card, corner, size)) }
-    };
-    sheet(model, &palette, &[], plan.size, &body)
+    }
 }
 
 /// Where each card goes.
@@ -122,6 +145,7 @@ fn draw(card: &Card, [x, y]: Pair, [width, height]: Pair) -> Markup {
     };
     html! {
         g.card transform={ "translate(" (Px(x)) " " (Px(y)) ")" } {
+            @if !card.mix.is_empty() { title { (card.mix) } }
             rect width=(Px(width)) height=(Px(height)) rx="6" fill=(card.fill()) stroke=(card.border()) {}
             @for (line, text) in card.heading.iter().enumerate() {
                 text x=(PADDING) y=(baseline(line)) { (text) }

@@ -4,7 +4,7 @@ use gnb::{Likelihood, Model, Normal, Tally};
 use table::{Classifier, Kind};
 
 use super::page::{FAINT, PLAIN, Page};
-use crate::figures::Digits;
+use crate::figures::{DAY, Digits, SECOND};
 use crate::grid::{Grid, Item};
 use crate::tables;
 
@@ -105,8 +105,9 @@ fn add_moments(
         let mark = if is_stand_in(class) { "*" } else { "" };
         format!("{mark}{}", digits.spread(density.sd, is_date))
     };
+    let unit = |class: &Normal| is_date.then_some(if class.sd > 10.0 * DAY { DAY } else { SECOND });
     let mut rows = vec![
-        ("mean", densities.iter().map(|class| digits.position(class.mean, is_date)).collect()),
+        ("mean", densities.iter().map(|class| digits.position(class.mean, unit(class))).collect()),
         ("sd", densities.iter().enumerate().map(marked).collect()),
     ];
     if !is_date {

@@ -14,22 +14,25 @@ pub fn description(description: &Description, style: &Style) -> String {
     let mut page = Page::new(style);
     let digits = page.digits;
     let columns = words::counted(description.columns.len(), "column", "columns");
-    page.heading(&format!("{}, {columns}", words::rows(description.rows as f64, digits)));
+    page.heading(&format!("{}, {columns}", words::rows(description.rows, digits)));
     if let Some((target, entropy)) = &description.target {
         let entropy = digits.number(*entropy);
         page.heading(&format!("Information gain about {target}, whose entropy is {entropy} bits"));
-        let ranked = description.ranked_by_gain().into_iter();
-        let named = ranked.map(|(column, gain)| (column.name.as_str(), gain));
-        let show =
-            |gain| if digits.0.is_some() { digits.number(gain) } else { format!("{gain:.6}") };
-        page.grid(&tables::ranking("gain", named, show));
+        let ranked = description.ranked_by_gain();
+        let (useful, ids) = ranked.split_at(ranked.partition_point(|(column, _)| !column.is_id));
+        let named = useful.iter().map(|(column, gain)| (column.name.as_str(), *gain));
+        let mut grid = tables::ranking("gain", named, |gain| digits.bits(gain));
+        for (column, gain) in ids {
+            grid.row(&column.name, [&digits.bits(*gain), "like an id, so training leaves it out"]);
+        }
+        page.grid(&grid);
     }
     if let Some(by) = &description.by {
         page.heading(&format!("Rows by {}", by.column));
         let mut grid = Grid::default().words(["value"]).figures(["rows", "share"]);
         for group in &by.groups {
-            let share = digits.percent(group.rows as f64 / description.rows as f64);
-            grid.row(group_name(group), [group.rows.to_string(), share]);
+            let share = digits.percent(group.rows / description.rows);
+            grid.row(group_name(group), [digits.count(group.rows), share]);
         }
         page.grid(&grid);
     }
@@ -73,7 +76,9 @@ impl Section<'_> {
     fn numbers(&mut self, kind: &str, heading: &str) {
         let (digits, is_date) = (self.page.digits, kind == "date");
         let at = |summary: &Summary, pick: fn(&Numbers) -> f64| {
-            or_undefined(summary.numbers.as_ref(), |all| digits.position(pick(all), is_date))
+            or_undefined(summary.numbers.as_ref(), |all| {
+                digits.position(pick(all), is_date.then(|| figures::date_unit(all)))
+            })
         };
         let heads = ["mean", "sd", "median", "mode", "variance"];
         let heads = &heads[..heads.len() - usize::from(is_date)];
@@ -92,7 +97,7 @@ impl Section<'_> {
             return;
         }
         let range = Grid::default().words(["column"]).figures(["min", "25%", "75%", "max"]);
-        let mut range = range.words(["min to max"]);
+        let mut range = range.words(["histogram"]);
         self.fill(&mut range, Some(kind), |summary| {
             let picks: [fn(&Numbers) -> f64; 4] = [|n| n.min, |n| n.q1, |n| n.q3, |n| n.max];
             let shape = summary.numbers.as_ref().map(|all| sparkline(&all.histogram));
@@ -118,10 +123,10 @@ impl Section<'_> {
         self.fill(&mut grid, None, |summary| {
             vec![
                 summary.kind.into(),
-                summary.missing.to_string(),
+                digits.count(summary.missing),
                 summary.distinct.to_string(),
-                or_undefined(summary.entropy, |bits| Digits::number(digits, bits)),
-                commonest(summary, room.max(20)),
+                or_undefined(summary.entropy, |bits| digits.bits(bits)),
+                commonest(summary, room.max(20), digits),
             ]
         });
         self.page.heading("Values");
@@ -130,14 +135,14 @@ impl Section<'_> {
 }
 
 /// The commonest values with their counts: the first three, and more while they fit in `room`.
-fn commonest(summary: &Summary, room: usize) -> String {
+fn commonest(summary: &Summary, room: usize, digits: Digits) -> String {
     const ALWAYS: usize = 3;
-    if summary.mode().is_none() && summary.distinct > ALWAYS {
+    if summary.commonest.iter().all(|value| value.1 == 1.0) && summary.distinct > ALWAYS {
         return "none repeats".into();
     }
     let mut list = String::new();
     for (index, (value, count)) in summary.commonest.iter().enumerate() {
-        let item = format!("{} ({count})", shorten(&figures::cell(value), 30));
+        let item = format!("{} ({})", shorten(&figures::cell(value), 30), digits.count(*count));
         if index >= ALWAYS && width(&list) + width(&item) + ", ".len() > room {
             break;
         }
@@ -151,7 +156,12 @@ fn commonest(summary: &Summary, room: usize) -> String {
 fn sparkline(histogram: &Histogram) -> String {
     const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let bins = histogram.counts.chunks(histogram.counts.len().div_ceil(12));
-    let counts: Vec<usize> = bins.map(|bins| bins.iter().sum()).collect();
-    let top = counts.iter().copied().fold(1, usize::max);
-    counts.iter().map(|count| HEIGHTS[(count * 8).div_ceil(top)]).collect()
+    let counts: Vec<f64> = bins.map(|bins| bins.iter().sum()).collect();
+    let top = counts.iter().copied().fold(0.0, f64::max);
+    counts
+        .iter()
+        .map(|count| HEIGHTS[(count / top * 8.0).ceil() as usize])
+        .collect::<String>()
+        .trim_end()
+        .into()
 }

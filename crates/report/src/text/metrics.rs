@@ -6,7 +6,7 @@ use super::Style;
 use super::columns::GAP;
 use super::page::{FAINT, PLAIN, Page};
 use crate::grid::{Grid, Item};
-use crate::letters::width;
+use crate::letters::{shorten, width};
 use crate::{tables, words};
 
 /// The output of `evaluate`, for a model that predicts `target`.
@@ -43,7 +43,7 @@ fn matrix(evaluation: &Evaluation, page: &Page) -> Grid {
         + names.map(|cells| GAP + cells).sum::<usize>();
     // Where the names are too wide to head the columns, numbers stand for them.
     let is_numbered = GAP + named_width > page.width && classes.iter().any(|c| width(c) > 4);
-    let tag = |class: usize| format!("#{}", class + 1);
+    let tag = |class: usize| (class + 1).to_string();
     let head = |class: usize| if is_numbered { tag(class) } else { classes[class].clone() };
     let mut grid = Grid::default().words([CORNER]).figures((0..classes.len()).map(head));
     for (truth, counts) in evaluation.confusion.iter().enumerate() {
@@ -52,8 +52,13 @@ fn matrix(evaluation: &Evaluation, page: &Page) -> Grid {
             0.0 if classes.len() > 4 => "·".into(),
             _ => page.digits.count(rows).into(),
         };
-        let tag = if is_numbered { format!("{:<4}", tag(truth)) } else { String::new() };
-        grid.row(tag + &classes[truth], counts.iter().enumerate().map(cell));
+        let tag = if is_numbered { format!("{:>2} ", tag(truth)) } else { String::new() };
+        let name = if is_numbered {
+            shorten(&classes[truth], page.width / 3 - tag.len())
+        } else {
+            classes[truth].clone()
+        };
+        grid.row(tag + &name, counts.iter().enumerate().map(cell));
     }
     grid
 }

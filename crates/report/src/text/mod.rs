@@ -7,6 +7,7 @@ mod metrics;
 mod model;
 mod page;
 mod reasons;
+mod rules;
 mod tree;
 
 pub use description::description;

@@ -3,7 +3,7 @@
 use model_io::Model;
 
 use super::page::{FAINT, PLAIN, Page};
-use super::{Style, bayes, tree};
+use super::{Style, bayes, rules, tree};
 use crate::outline::Limits;
 use crate::{tables, words};
 
@@ -34,7 +34,7 @@ pub fn model(model: &Model, view: View, style: &Style) -> String {
     let ranked = words::ranked_importances(model);
     let mut is_cut = false;
     match model {
-        Model::Tree(tree) if view == View::Rules => tree::rules(&mut page, tree),
+        Model::Tree(tree) if view == View::Rules => rules::draw(&mut page, tree),
         Model::Tree(tree) => {
             is_cut = tree::draw(&mut page, tree, if is_brief { BRIEF_TREE } else { Limits::NONE });
         }

@@ -34,6 +34,9 @@ fn verdict(reason: &Reason, target: &str, digits: Digits) -> String {
     if let Some(probability) = reason.probability {
         text += &format!(" ({})", digits.percent(probability));
     }
+    // A leaf's probabilities rest on a few rows, where Bayes' ratio is a sum to be checked.
+    let is_tree = matches!(reason.grounds, Grounds::Tree { .. });
+    let digits = Digits(digits.0.or(is_tree.then_some(3)));
     match reason.runner_up.zip(reason.log_ratio) {
         Some((rival, 0.0)) => text + &format!(", tied with {rival}"),
         Some((rival, log)) => text + &format!(", {} times as likely as {rival}", digits.ratio(log)),

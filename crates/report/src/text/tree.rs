@@ -1,11 +1,11 @@
-//! A tree as an indented outline, or as rules.
+//! A tree as an indented outline.
 
 use std::collections::VecDeque;
 
 use id3::{NodeId, Tree};
 
 use super::columns::GAP;
-use super::page::{FAINT, PLAIN, Page, STRONG, class_ink};
+use super::page::{FAINT, PLAIN, Page, class_ink};
 use crate::figures::or_undefined;
 use crate::letters::{safe, shorten, width, wrap};
 use crate::outline::{Entry, Limits, outline};
@@ -17,13 +17,19 @@ const MAX_SHARE_COLUMNS: usize = 3;
 /// The most categories of a group that a shortened tree lists.
 const BRIEF_CATEGORIES: usize = 6;
 
-/// One node as it is drawn.
+/// A node or a remark, as it is drawn.
 struct Line {
     /// The guides before the first line of the label, and before any further ones.
     guides: [String; 2],
     label: String,
-    node: NodeId,
-    is_leaf: bool,
+    /// `None` for a remark.
+    node: Option<NodeId>,
+}
+
+/// What is still to be drawn: an entry of the outline, or a remark in place of branches.
+enum Next {
+    Entry(usize),
+    Remark(String),
 }
 
 /// Returns whether anything was left out.
@@ -38,33 +44,45 @@ pub(super) fn draw(page: &mut Page, tree: &Tree, limits: Limits) -> bool {
     let mut last_part = 1;
     while let Some((top, number)) = parts.pop_front() {
         let mut lines = Vec::new();
-        let mut pending = vec![(top, [String::new(), String::new()])];
-        while let Some((position, [first, mut further])) = pending.pop() {
+        let mut pending = vec![(Next::Entry(top), [String::new(), String::new()])];
+        while let Some((next, [first, further])) = pending.pop() {
+            let position = match next {
+                Next::Entry(position) => position,
+                Next::Remark(text) => {
+                    lines.push(Line {
+                        guides: [first, further],
+                        label: format!("… {text}"),
+                        node: None,
+                    });
+                    continue;
+                }
+            };
             let entry = &entries[position];
-            let mut label = match entry.phrase(tree).filter(|_| position != top) {
+            let label = match entry.phrase(tree).filter(|_| position != top) {
                 Some(phrase) if is_cut => phrase.at_most(BRIEF_CATEGORIES).named(),
                 Some(phrase) => phrase.named(),
                 None if top == 0 => "all rows".into(),
                 None => format!("part {number}"),
             };
-            if entry.hidden_leaves > 0 {
-                label += &format!(" … {}", words::more_leaves(entry.hidden_leaves));
-            }
-            let has_grandchildren = entry.children.iter().any(|&c| !entries[c].children.is_empty());
+            let mut children = &entry.children[..];
+            let mut remark =
+                (entry.hidden_leaves > 0).then(|| words::more_leaves(entry.hidden_leaves));
+            let has_grandchildren = children.iter().any(|&c| !entries[c].children.is_empty());
             if entry.depth - entries[top].depth >= levels && has_grandchildren {
                 last_part += 1;
                 parts.push_back((position, last_part));
-                label += &format!(" … see part {last_part}");
-            } else {
-                for (index, &child) in entry.children.iter().rev().enumerate() {
-                    let guides = if index == 0 { ["└─ ", "   "] } else { ["├─ ", "│  "] };
-                    pending.push((child, guides.map(|guide| format!("{further}{guide}"))));
-                }
-                further += if entry.children.is_empty() { "" } else { "│" };
+                (children, remark) = (&[], Some(format!("see part {last_part}")));
             }
-            let is_leaf = tree.nodes()[entry.node].split.is_none();
-            let label = safe(&label).into_owned();
-            lines.push(Line { guides: [first, further], label, node: entry.node, is_leaf });
+            let below = children.iter().copied().map(Next::Entry).chain(remark.map(Next::Remark));
+            let mut stem = "";
+            for next in below.rev() {
+                let guides =
+                    if stem.is_empty() { ["└─ ", "   "] } else { ["├─ ", "│  "] };
+                pending.push((next, guides.map(|guide| format!("{further}{guide}"))));
+                stem = "│";
+            }
+            let (guides, label) = ([first, further + stem], safe(&label).into_owned());
+            lines.push(Line { guides, label, node: Some(entry.node) });
         }
         print(page, &lines, room, &figures);
     }
@@ -86,10 +104,10 @@ fn print(page: &mut Page, lines: &[Line], room: usize, figures: &Figures) {
             let guide = &line.guides[index.min(1)];
             page.put(guide, FAINT);
             page.space(if index == 0 { 0 } else { (indent + GAP).saturating_sub(width(guide)) });
-            page.put(text, PLAIN);
-            if index == 0 {
+            page.put(text, if line.node.is_some() { PLAIN } else { FAINT });
+            if let Some(node) = line.node.filter(|_| index == 0) {
                 page.space(room.saturating_sub(indent + width(text)));
-                figures.print(page, line);
+                figures.print(page, node);
             }
             page.end_line();
         }
@@ -109,7 +127,8 @@ struct Figures<'a> {
 impl<'a> Figures<'a> {
     fn new(page: &Page, tree: &'a Tree, entries: &[Entry]) -> Self {
         let classes = tree.schema().classes();
-        let answers: Vec<_> = classes.iter().map(|class| shorten(class, page.width / 4)).collect();
+        let answers: Vec<_> =
+            classes.iter().map(|class| shorten(class, page.width * 3 / 10)).collect();
         let given = entries.iter().filter_map(|entry| tree.class(entry.node));
         let widest = given.map(|class| width(&answers[class as usize])).max().unwrap_or(0);
         let column = |head: String, cells: usize| (head.clone(), cells.max(width(&head)));
@@ -142,11 +161,12 @@ impl<'a> Figures<'a> {
         }
     }
 
-    fn print(&self, page: &mut Page, line: &Line) {
+    fn print(&self, page: &mut Page, node: NodeId) {
+        let is_leaf = self.tree.nodes()[node].split.is_none();
         let (tree, digits) = (self.tree, page.digits);
-        let ink = if line.is_leaf { PLAIN } else { FAINT };
-        match tree.class(line.node).map(|class| (class, &self.answers[class as usize])) {
-            Some((class, name)) if line.is_leaf => {
+        let ink = if is_leaf { PLAIN } else { FAINT };
+        match tree.class(node).map(|class| (class, &self.answers[class as usize])) {
+            Some((class, name)) if is_leaf => {
                 self.put(page, 0, &format!("→ {name}"), class_ink(class).bold());
             }
             // The one share shown is the answer's, so a split must name its own too.
@@ -158,10 +178,10 @@ impl<'a> Figures<'a> {
         if !tree.has_counts() {
             return;
         }
-        self.put(page, 1, &digits.count(tree.nodes()[line.node].weight()), ink);
-        let answer = tree.class(line.node).filter(|_| self.shared.is_empty());
+        self.put(page, 1, &digits.count(tree.nodes()[node].weight()), ink);
+        let answer = tree.class(node).filter(|_| self.shared.is_empty());
         for (column, class) in (2..).zip(self.shared.clone().chain(answer)) {
-            let share = or_undefined(words::share(tree, line.node, class), |s| digits.percent(s));
+            let share = or_undefined(words::share(tree, node, class), |s| digits.percent(s));
             self.put(page, column, &share, ink);
         }
     }
@@ -172,37 +192,5 @@ impl<'a> Figures<'a> {
         page.space(GAP + before);
         page.put(text, ink);
         page.space(spare - before);
-    }
-}
-
-pub(super) fn rules(page: &mut Page, tree: &Tree) {
-    const MARGIN: usize = "  then ".len();
-    let (digits, total) = (page.digits, tree.nodes()[0].weight());
-    let clause = |page: &mut Page, word: &str, text: &str, ink| {
-        for (index, line) in wrap(&safe(text), page.width - MARGIN).iter().enumerate() {
-            let word = if index == 0 { word } else { "" };
-            page.space(MARGIN - 1 - word.len());
-            page.put(word, FAINT);
-            page.space(1);
-            page.put(line, ink);
-            page.end_line();
-        }
-    };
-    for (rule, number) in crate::rules::rules(tree).into_iter().zip(1..) {
-        let mut heading = format!("Rule {number}");
-        if let Some(confidence) = words::confidence(tree, rule.leaf) {
-            let rows = tree.nodes()[rule.leaf].weight();
-            let (share, confidence) = (digits.percent(rows / total), digits.percent(confidence));
-            let rows = words::rows(rows, digits);
-            heading += &format!(": support {rows} ({share}), confidence {confidence}");
-        }
-        page.paragraph(&heading, STRONG);
-        for (index, condition) in rule.conditions.iter().enumerate() {
-            clause(page, if index == 0 { "if" } else { "and" }, condition, PLAIN);
-        }
-        let answer = words::answer(tree, rule.leaf).unwrap_or_default();
-        let conclusion = format!("{} = {answer}", tree.schema().target().name);
-        let word = if rule.conditions.is_empty() { "always" } else { "then" };
-        clause(page, word, &conclusion, class_ink(tree.class(rule.leaf).unwrap_or(0)));
     }
 }

@@ -1,5 +1,7 @@
 //! Counts in equal bins with round edges.
 
+use super::ranked::Ranked;
+
 /// The span is cut into at most this many steps; rounding its ends outward can add two bins.
 const MAX_STEPS: f64 = 22.0;
 
@@ -9,27 +11,32 @@ pub struct Histogram {
     /// The bins' edges, one more than there are bins. A bin holds its lower edge.
     pub edges: Vec<f64>,
     /// The values in each bin.
-    pub counts: Vec<usize>,
+    pub counts: Vec<f64>,
 }
 
 impl Histogram {
-    /// Takes at least one value, in ascending order.
-    pub(super) fn of(sorted: &[f64]) -> Self {
-        let (min, max) = (sorted[0], sorted[sorted.len() - 1]);
-        // A step finer than the values themselves would leave every other bin empty.
-        let finest = if sorted.iter().all(|value| value.fract() == 0.0) { 1.0 } else { 0.0 };
-        let step = (max / MAX_STEPS - min / MAX_STEPS).max(finest);
-        let edges = round_edges(min, max, step).unwrap_or_else(|| vec![min, max]);
+    /// Takes at least one value. It uses the bins of the `whole` column if these are only a part.
+    pub(super) fn of(ranked: &Ranked, whole: Option<&Self>) -> Self {
+        let sorted = ranked.values();
+        let edges = whole.map_or_else(|| edges(sorted), |whole| whole.edges.clone());
         let below = |edge: &f64| sorted.partition_point(|value| value < edge);
         let mut starts: Vec<usize> = edges[..edges.len() - 1].iter().map(below).collect();
         starts.push(sorted.len());
-        Self { counts: starts.windows(2).map(|pair| pair[1] - pair[0]).collect(), edges }
+        Self { counts: starts.windows(2).map(|at| ranked.weight(at[0]..at[1])).collect(), edges }
     }
 
     /// The bin of a value.
     pub fn bin(&self, value: f64) -> usize {
         self.edges[1..self.counts.len()].partition_point(|&edge| edge <= value)
     }
+}
+
+fn edges(sorted: &[f64]) -> Vec<f64> {
+    let (min, max) = (sorted[0], sorted[sorted.len() - 1]);
+    // A step finer than the values themselves would leave every other bin empty.
+    let finest = if sorted.iter().all(|value| value.fract() == 0.0) { 1.0 } else { 0.0 };
+    let step = (max / MAX_STEPS - min / MAX_STEPS).max(finest);
+    round_edges(min, max, step).unwrap_or_else(|| vec![min, max])
 }
 
 /// Multiples of 1, 2 or 5 times a power of ten, from `min` or below to above `max`. `None` where
@@ -52,25 +59,32 @@ fn round_edges(min: f64, max: f64, least_step: f64) -> Option<Vec<f64>> {
 mod tests {
     use super::*;
 
+    fn histogram(values: &[f64]) -> Histogram {
+        Histogram::of(&Ranked::new(values, None), None)
+    }
+
     #[test]
     fn whole_numbers_get_whole_bins() {
-        let histogram = Histogram::of(&[1.0, 1.0, 3.0]);
-        assert_eq!((histogram.edges, histogram.counts), (vec![1.0, 2.0, 3.0, 4.0], vec![2, 0, 1]));
+        let histogram = histogram(&[1.0, 1.0, 3.0]);
+        assert_eq!(
+            (histogram.edges, histogram.counts),
+            (vec![1.0, 2.0, 3.0, 4.0], vec![2.0, 0.0, 1.0])
+        );
     }
 
     #[test]
     fn a_value_on_an_edge_is_in_the_bin_above() {
         let tenths: Vec<f64> = (3..=20).map(|n| f64::from(n) / 10.0).collect();
-        assert_eq!(Histogram::of(&tenths).counts, [1; 18]);
+        assert_eq!(histogram(&tenths).counts, [1.0; 18]);
     }
 
     #[test]
     fn every_value_is_counted_in_its_bin_at_any_scale() {
         let pairs = [(0.5, 0.5), (1.0, 1.0 + f64::EPSILON), (0.0, 5e-324), (1e300, 1e300)];
         for (min, max) in pairs.into_iter().chain([(f64::MIN, f64::MAX), (-0.07, 1234.5)]) {
-            let histogram = Histogram::of(&[min, max]);
-            let mut counts = vec![0; histogram.edges.len() - 1];
-            [min, max].into_iter().for_each(|value| counts[histogram.bin(value)] += 1);
+            let histogram = histogram(&[min, max]);
+            let mut counts = vec![0.0; histogram.edges.len() - 1];
+            [min, max].into_iter().for_each(|value| counts[histogram.bin(value)] += 1.0);
             assert_eq!(histogram.counts, counts, "{min} to {max}");
             assert!(counts.len() <= 24);
         }

@@ -1,26 +1,27 @@
 //! Each column's statistics, as plain data.
 //!
 //! ```
-//! use table::describe::{Cell, Description, Variance};
+//! use table::describe::{Cell, Description, Options};
 //! use table::{Column, Table};
 //!
 //! let table = Table::new(vec![
 //!     Column::numbers("height", [3.0, 1.0, 3.0, f64::NAN]),
 //!     Column::categories("team", ["red", "blue", "red", "blue"]),
 //! ])?;
-//! let description = Description::of(&table, Variance::Sample).by(&table, "team")?;
+//! let description = Description::of(&table, Options { by: Some("team"), ..Options::default() })?;
 //!
 //! let height = &description.columns[0];
-//! assert_eq!((height.missing, height.mode()), (1, Some(&Cell::Number(3.0))));
+//! assert_eq!((height.missing, height.mode()), (1.0, Some(&Cell::Number(3.0))));
 //! let blue = &description.by.unwrap().groups[0];
 //! assert_eq!(blue.columns[0].numbers.as_ref().unwrap().mean, 1.0);
 //! # Ok::<(), table::Error>(())
 //! ```
 
 mod histogram;
+mod ranked;
 mod summary;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use histogram::Histogram;
 pub use stats_core::Variance;
@@ -32,11 +33,22 @@ use crate::{Cells, Column, Dataset, Error, Table, parallel};
 /// The most groups that a table can be described by.
 const MAX_GROUPS: usize = 1000;
 
-/// The statistics of a table.
+/// How to describe a table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// The divisor of every variance.
+    pub variance: Variance,
+    /// A column that says how often each row counts. It is not itself described.
+    pub weight: Option<&'a str>,
+    /// A column for each of whose values the rows are also described apart.
+    pub by: Option<&'a str>,
+}
+
+/// The statistics of a table. Every count is by weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
     /// The number of rows.
-    pub rows: usize,
+    pub rows: f64,
     /// The divisor of every variance.
     pub variance: Variance,
     /// One summary for each column, in the table's order.
@@ -62,17 +74,41 @@ pub struct Group {
     /// The value; `None` where it is missing.
     pub value: Option<Cell>,
     /// The number of rows.
-    pub rows: usize,
-    /// One summary for each column, in the table's order.
+    pub rows: f64,
+    /// One summary for each column, in the table's order and with the whole column's bins.
     pub columns: Vec<Summary>,
 }
 
 impl Description {
     /// Describes every column, on all threads.
-    pub fn of(table: &Table, variance: Variance) -> Self {
-        let cells = table.rows() * table.columns().len();
-        let columns = parallel::map(table.columns(), cells, |c| Summary::of(c, variance));
-        Self { rows: table.rows(), variance, columns, target: None, by: None }
+    pub fn of(table: &Table, options: Options) -> Result<Self, Error> {
+        let Options { variance, weight, by } = options;
+        let mut table = table.clone();
+        let mut weights = weight.map(|name| table.remove_weights(name)).transpose()?;
+        if let Some(all) = weights.as_mut().filter(|all| all.contains(&0.0)) {
+            let counted: Rows = (0..all.len()).filter(|&row| all[row] > 0.0).collect();
+            (table, *all) = (table.take(&counted), pick(all, &counted).into());
+        }
+        let weights = weights.as_deref().map(Vec::as_slice);
+        let width = table.columns().len();
+        let summarise = |column| Summary::of(column, weights, variance, None);
+        let columns = parallel::map(table.columns(), table.rows() * width, summarise);
+        let group = |(value, rows): (_, Rows)| {
+            let weights = weights.map(|all| pick(all, &rows));
+            let summarise = |(column, whole): (&Column, &Summary)| {
+                let bins = whole.numbers.as_ref().map(|numbers| &numbers.histogram);
+                Summary::of(&column.take(&rows), weights.as_deref(), variance, bins)
+            };
+            let pairs = table.columns().iter().zip(&columns);
+            let columns = parallel::map(pairs, rows.len() * width, summarise);
+            Group { value, rows: total(rows.len(), weights.as_deref()), columns }
+        };
+        let grouping = |name: &str| {
+            let groups = divide(table.column(name)?)?.into_iter().map(group).collect();
+            Ok(Grouping { column: name.to_owned(), groups })
+        };
+        let by = by.map(grouping).transpose()?;
+        Ok(Self { rows: total(table.rows(), weights), variance, columns, target: None, by })
     }
 
     /// Adds `gains`, which holds one information gain for each feature of `data`.
@@ -87,28 +123,31 @@ impl Description {
         self
     }
 
-    /// Adds the statistics of the described `table` for each value of `column`.
-    pub fn by(mut self, table: &Table, column: &str) -> Result<Self, Error> {
-        let mut groups = Vec::new();
-        for (value, rows) in divide(table.column(column)?)? {
-            let summarise = |column: &Column| Summary::of(&column.take(&rows), self.variance);
-            let cells = rows.len() * table.columns().len();
-            let columns = parallel::map(table.columns(), cells, summarise);
-            groups.push(Group { value, rows: rows.len(), columns });
-        }
-        self.by = Some(Grouping { column: column.to_owned(), groups });
-        Ok(self)
+    /// Marks these columns as ids, whose gain comes only from telling rows apart.
+    #[must_use]
+    pub fn with_ids<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names: HashSet<&str> = names.into_iter().collect();
+        self.columns.iter_mut().for_each(|column| column.is_id = names.contains(&*column.name));
+        self
     }
 
-    /// The columns that have a gain, with that gain, greatest first.
+    /// The columns that have a gain, with that gain, greatest first and ids last.
     pub fn ranked_by_gain(&self) -> Vec<(&Summary, f64)> {
         let mut ranked: Vec<_> = self.columns.iter().filter_map(|c| Some((c, c.gain?))).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.sort_by(|a, b| a.0.is_id.cmp(&b.0.is_id).then(b.1.total_cmp(&a.1)));
         ranked
     }
 }
 
 type Rows = Vec<usize>;
+
+fn pick(weights: &[f64], rows: &[usize]) -> Vec<f64> {
+    rows.iter().map(|&row| weights[row]).collect()
+}
+
+fn total(rows: usize, weights: Option<&[f64]>) -> f64 {
+    weights.map_or(rows as f64, |all| all.iter().fold(0.0, |sum, weight| sum + weight))
+}
 
 /// Each value that the column holds, with its rows.
 fn divide(column: &Column) -> Result<Vec<(Option<Cell>, Rows)>, Error> {
@@ -134,4 +173,54 @@ fn divide(column: &Column) -> Result<Vec<(Option<Cell>, Rows)>, Error> {
     }
     let groups = values.into_iter().map(Some).chain([None]).zip(rows);
     Ok(groups.filter(|(_, rows)| !rows.is_empty()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_weights_describe_as_repeated_rows_do() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let rows = random.usize(1..30);
+            let mut draw = |values: &[f64]| -> Vec<f64> {
+                (0..rows).map(|_| values[random.usize(..values.len())]).collect()
+            };
+            let (x, counts) = (draw(&[0.0, 1.0, 2.5, 8.0, f64::NAN]), draw(&[0.0, 1.0, 2.0, 5.0]));
+            let team = draw(&[0.0, 1.0, 2.0]).into_iter().map(|code| ["", "a", "b"][code as usize]);
+            let columns = vec![Column::numbers("x", x), Column::categories("team", team)];
+            let copies =
+                (0..rows).flat_map(|row| vec![row; counts[row] as usize]).collect::<Rows>();
+            let repeated = Table::new(columns.clone()).unwrap().take(&copies);
+            let weighted = Table::new([columns, vec![Column::numbers("n", counts)]].concat());
+            let options = Options { by: Some("team"), ..Options::default() };
+            let mut expected = Description::of(&repeated, options).unwrap();
+            let options = Options { weight: Some("n"), ..options };
+            let mut found = Description::of(&weighted.unwrap(), options).unwrap();
+            // Moments are summed in another order, so they agree only to rounding.
+            for description in [&mut expected, &mut found] {
+                let groups = description.by.iter_mut().flat_map(|by| &mut by.groups);
+                let columns = groups.flat_map(|g| &mut g.columns).chain(&mut description.columns);
+                for numbers in columns.filter_map(|column| column.numbers.as_mut()) {
+                    fn round(x: f64) -> f64 {
+                        (x * 1e7).round()
+                    }
+                    numbers.mean = round(numbers.mean);
+                    (numbers.sd, numbers.variance) = (numbers.sd.map(round), None);
+                }
+            }
+            assert_eq!(found, expected);
+        }
+    }
+
+    #[test]
+    fn fractional_weights_give_the_value_that_reaches_each_share() {
+        let columns = [("x", [1.0, 2.0, 3.0]), ("w", [0.125, 0.25, 0.625])];
+        let table = Table::new(columns.map(|(name, cells)| Column::numbers(name, cells)).into());
+        let options = Options { weight: Some("w"), ..Options::default() };
+        let x = Description::of(&table.unwrap(), options).unwrap().columns.remove(0);
+        let numbers = x.numbers.unwrap();
+        assert_eq!((numbers.mean, numbers.q1, numbers.median), (2.5, 2.0, 3.0));
+    }
 }

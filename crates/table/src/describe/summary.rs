@@ -1,8 +1,9 @@
 //! The statistics of one column.
 
-use stats_core::{Moments, QuantileMethod, Sorted, Variance, entropy};
+use stats_core::{Moments, QuantileMethod, Variance, entropy};
 
 use super::Histogram;
+use super::ranked::Ranked;
 use crate::{Cells, Column};
 
 /// How many of a column's commonest values are kept.
@@ -37,17 +38,19 @@ pub struct Summary {
     /// `number`, `date` or `category`.
     pub kind: &'static str,
     /// The number of missing cells.
-    pub missing: usize,
+    pub missing: f64,
     /// The number of different values.
     pub distinct: usize,
     /// The entropy of the values in bits, if there are any.
     pub entropy: Option<f64>,
     /// Up to ten values with their counts: the most frequent first, and then the smallest.
-    pub commonest: Vec<(Cell, usize)>,
+    pub commonest: Vec<(Cell, f64)>,
     /// The statistics of a number or date column that has values.
     pub numbers: Option<Numbers>,
     /// The bits of the target's entropy that the best split on this column removes.
     pub gain: Option<f64>,
+    /// Whether the column only names or counts the rows.
+    pub is_id: bool,
 }
 
 /// The statistics of numbers, or of dates as milliseconds.
@@ -74,23 +77,36 @@ pub struct Numbers {
 }
 
 impl Summary {
-    pub(super) fn of(column: &Column, variance: Variance) -> Self {
+    /// Takes weights above zero, and the `bins` to use if they are already chosen.
+    pub(super) fn of(
+        column: &Column,
+        weights: Option<&[f64]>,
+        variance: Variance,
+        bins: Option<&Histogram>,
+    ) -> Self {
+        let weight = |row: usize| weights.map_or(1.0, |all| all[row]);
         match &column.cells {
             Cells::Numbers(values) | Cells::Dates(values) => {
-                let sorted = Sorted::new(values);
-                let cell = |value| Cell::in_column(column, value);
-                let numbers = Numbers::of(&sorted, &Moments::of(values), variance);
-                Self { numbers, ..Self::counted(column, sorted.runs(), cell) }
+                let ranked = Ranked::new(values, weights);
+                let moments = weights
+                    .map_or_else(|| Moments::of(values), |all| Moments::of_weighted(values, all));
+                let gaps = (0..values.len()).filter(|&row| values[row].is_nan());
+                let gaps = gaps.take(values.len() - ranked.values().len());
+                Self {
+                    missing: gaps.fold(0.0, |sum, row| sum + weight(row)),
+                    numbers: Numbers::of(&ranked, &moments, variance, bins),
+                    ..Self::counted(column, ranked.runs(), |value| Cell::in_column(column, value))
+                }
             }
             Cells::Categories(cells) => {
-                let mut counts = vec![0; cells.values().len()];
-                for &code in cells.codes() {
-                    if let Some(count) = counts.get_mut(code as usize) {
-                        *count += 1;
-                    }
+                let missing = cells.values().len();
+                let mut counts = vec![0.0; missing + 1];
+                for (row, &code) in cells.codes().iter().enumerate() {
+                    counts[missing.min(code as usize)] += weight(row);
                 }
-                let runs = cells.values().iter().zip(counts).filter(|run| run.1 > 0);
-                Self::counted(column, runs, |value| Cell::Text(value.clone()))
+                let missing = counts[missing];
+                let runs = cells.values().iter().zip(counts).filter(|run| run.1 > 0.0);
+                Self { missing, ..Self::counted(column, runs, |value| Cell::Text(value.clone())) }
             }
         }
     }
@@ -98,20 +114,20 @@ impl Summary {
     /// Takes each distinct value with its count, in ascending order of value.
     fn counted<V>(
         column: &Column,
-        runs: impl Iterator<Item = (V, usize)>,
+        runs: impl Iterator<Item = (V, f64)>,
         cell: impl Fn(V) -> Cell,
     ) -> Self {
-        let mut commonest: Vec<(V, usize)> = Vec::new();
-        let (mut counts, mut singles, mut to_beat) = (Vec::new(), 0, 0);
+        let mut commonest: Vec<(V, f64)> = Vec::new();
+        let (mut counts, mut singles, mut to_beat) = (Vec::new(), 0, 0.0);
         for (value, count) in runs {
             match count {
-                1 => singles += 1,
-                _ => counts.push(count as f64),
+                1.0 => singles += 1,
+                _ => counts.push(count),
             }
             if count > to_beat {
                 commonest.insert(commonest.partition_point(|run| run.1 >= count), (value, count));
                 commonest.truncate(COMMONEST);
-                to_beat = commonest.get(COMMONEST - 1).map_or(0, |run| run.1);
+                to_beat = commonest.get(COMMONEST - 1).map_or(0.0, |run| run.1);
             }
         }
         let distinct = counts.len() + singles;
@@ -124,18 +140,19 @@ impl Summary {
         Self {
             name: column.name.clone(),
             kind: column.field().kind.name(),
-            missing: column.rows() - present as usize,
+            missing: 0.0,
             distinct,
             entropy: (distinct > 0).then(bits),
             commonest: commonest.into_iter().map(|(value, count)| (cell(value), count)).collect(),
             numbers: None,
             gain: None,
+            is_id: false,
         }
     }
 
     /// The smallest of the most frequent values; `None` where no value repeats.
     pub fn mode(&self) -> Option<&Cell> {
-        self.commonest.first().filter(|(_, count)| *count > 1).map(|(value, _)| value)
+        self.commonest.first().filter(|(_, count)| *count > 1.0).map(|(value, _)| value)
     }
 
     /// Whether the column holds dates.
@@ -145,17 +162,22 @@ impl Summary {
 }
 
 impl Numbers {
-    fn of(sorted: &Sorted, moments: &Moments, variance: Variance) -> Option<Self> {
+    fn of(
+        sorted: &Ranked,
+        moments: &Moments,
+        variance: Variance,
+        bins: Option<&Histogram>,
+    ) -> Option<Self> {
         Some(Self {
             mean: moments.mean()?,
             variance: moments.variance(variance),
             sd: moments.standard_deviation(variance),
             min: *sorted.values().first()?,
             q1: sorted.quantile(0.25, QuantileMethod::Linear)?,
-            median: sorted.median()?,
+            median: sorted.quantile(0.5, QuantileMethod::Midpoint)?,
             q3: sorted.quantile(0.75, QuantileMethod::Linear)?,
             max: *sorted.values().last()?,
-            histogram: Histogram::of(sorted.values()),
+            histogram: Histogram::of(sorted, bins),
         })
     }
 }
@@ -170,11 +192,14 @@ mod tests {
         for _ in 0..200 {
             let values: Vec<f64> =
                 (0..random.usize(1..60)).map(|_| random.u8(..30).into()).collect();
-            let summary = Summary::of(&Column::numbers("x", values.clone()), Variance::Sample);
-            let count = |x: f64| (Cell::Number(x), values.iter().filter(|&&v| v == x).count());
-            let mut tally: Vec<_> = (0..30).map(f64::from).map(count).filter(|t| t.1 > 0).collect();
-            tally.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-            let counts: Vec<f64> = tally.iter().map(|entry| entry.1 as f64).collect();
+            let summary =
+                Summary::of(&Column::numbers("x", values.clone()), None, Variance::Sample, None);
+            let count =
+                |x: f64| (Cell::Number(x), values.iter().filter(|&&v| v == x).count() as f64);
+            let mut tally: Vec<_> =
+                (0..30).map(f64::from).map(count).filter(|t| t.1 > 0.0).collect();
+            tally.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let counts: Vec<f64> = tally.iter().map(|entry| entry.1).collect();
             assert_eq!(summary.distinct, tally.len());
             assert_eq!(summary.commonest, tally[..tally.len().min(COMMONEST)]);
             assert_eq!(summary.mode().cloned(), stats_core::mode(&values).map(Cell::Number));
@@ -184,8 +209,9 @@ mod tests {
 
     #[test]
     fn an_empty_column_has_no_statistics() {
-        let summary = Summary::of(&Column::numbers("x", [f64::NAN; 3]), Variance::Sample);
-        assert_eq!((summary.missing, summary.distinct), (3, 0));
+        let summary =
+            Summary::of(&Column::numbers("x", [f64::NAN; 3]), None, Variance::Sample, None);
+        assert_eq!((summary.missing, summary.distinct), (3.0, 0));
         assert_eq!((summary.entropy, summary.numbers), (None, None));
     }
 }
