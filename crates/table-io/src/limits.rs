@@ -24,3 +24,8 @@ pub(crate) fn check_unpacked(packed: u64, unpacked: u64) -> Result<(), crate::Pr
     }
     Ok(())
 }
+
+/// Cells that a file only implies count like bytes: eight each in memory, and two each as CSV.
+pub(crate) fn check_cells(packed: u64, cells: u64) -> Result<(), crate::Problem> {
+    check_unpacked(packed.saturating_mul(4), cells.saturating_mul(8))
+}

@@ -1,13 +1,13 @@
 //! One reading of a file by one plan.
 
-use table::{Column, Table};
+use table::{Column, MISSING, Table};
 
 use crate::block::Need;
 use crate::cell::MissingWords;
 use crate::format::Position;
 use crate::source::{Placed, Source};
-use crate::typing::{Converter, Evidence, Judge, Part, Plan, Roles, Sighting, Weights};
-use crate::{Error, ReadOptions};
+use crate::typing::{Converter, Evidence, Judge, Part, Plan, Roles, Sighting, Verdict, Weights};
+use crate::{Error, Problem, ReadOptions, Summary};
 
 /// One block's columns, other than those withheld.
 pub(crate) struct Converted<'a> {
@@ -21,11 +21,11 @@ pub(crate) struct Converted<'a> {
 /// What one reading of the file has shown.
 #[derive(Default)]
 pub(crate) struct Survey {
-    pub(crate) evidence: Vec<Evidence>,
-    pub(crate) weights: Weights,
-    pub(crate) rows: u64,
-    pub(crate) has_examples: bool,
-    pub(crate) notes: Vec<String>,
+    evidence: Vec<Evidence>,
+    weights: Weights,
+    rows: u64,
+    has_examples: bool,
+    notes: Vec<String>,
 }
 
 /// What one block adds to a [`Survey`].
@@ -39,15 +39,27 @@ pub(crate) struct Findings {
 
 /// What stays the same through one reading.
 pub(crate) struct Pass<'a> {
-    pub(crate) source: &'a Source<'a>,
-    pub(crate) options: &'a ReadOptions,
-    pub(crate) roles: Roles,
-    pub(crate) missing: MissingWords,
+    source: &'a Source<'a>,
+    options: &'a ReadOptions,
+    roles: Roles,
+    missing: MissingWords,
 }
 
 impl<'a> Pass<'a> {
-    /// The plan that the first block calls for, and that it is not proven.
-    pub(crate) fn guess(&self) -> Result<(Vec<Plan>, bool), Error> {
+    pub(crate) fn new(source: &'a Source<'a>, options: &'a ReadOptions, roles: Roles) -> Self {
+        Self { source, options, roles, missing: MissingWords::new(options.missing.as_deref()) }
+    }
+
+    pub(crate) fn target(&self) -> &str {
+        &self.source.names()[self.roles.target]
+    }
+
+    pub(crate) fn weight(&self) -> Option<&str> {
+        self.roles.weight.map(|column| self.source.names()[column].as_str())
+    }
+
+    /// The plans that the first block calls for.
+    pub(crate) fn guess(&self) -> Result<Vec<Plan>, Error> {
         let evidence = vec![Evidence::default(); self.source.names().len()];
         let mut plans = self.judge(&Survey { evidence, ..Survey::default() }, true).decide().plans;
         let first = self.source.first_block(&needs(&plans))?;
@@ -57,21 +69,12 @@ impl<'a> Pass<'a> {
             let converted = self.convert(first.clone(), &plans);
             survey.add(converted.map_err(|error| self.source.locate(error))?.1);
             let next = self.judge(&survey, !first.position.is_last).decide().plans;
-            let is_new =
-                |(new, old): (&Plan, &Plan)| new.reading.is_text() && !old.reading.is_text();
-            let has_new_text = next.iter().zip(&plans).any(is_new);
-            plans = next;
-            if !has_new_text {
+            let before = std::mem::replace(&mut plans, next);
+            if !has_new_text(&plans, &before) {
                 break;
             }
         }
-        Ok((plans, false))
-    }
-
-    pub(crate) fn judge(&'a self, survey: &'a Survey, is_partial: bool) -> Judge<'a> {
-        let &Self { source, options, ref roles, .. } = self;
-        let (layout, traits, evidence) = (&source.layout, source.traits, &survey.evidence);
-        Judge { options, layout, traits, roles, evidence, weights: survey.weights, is_partial }
+        Ok(plans)
     }
 
     pub(crate) fn convert<'p>(
@@ -80,30 +83,63 @@ impl<'a> Pass<'a> {
         plans: &'p [Plan],
     ) -> Result<(Converted<'p>, Findings), Error> {
         let Placed { mut block, position, trimmed } = placed;
-        let has_native_numbers = self.source.traits.has_native_numbers;
+        let (names, has_native_numbers) =
+            (self.source.names(), self.source.traits.has_native_numbers);
         let converter =
             Converter { missing: &self.missing, has_native_numbers, columns: plans.len() };
-        let (parts, sightings): (Vec<Option<Part>>, Vec<Sighting>) = (plans.iter().enumerate())
-            .map(|(column, plan)| {
-                converter.convert(&mut block, column, plan.reading, !plan.is_withheld)
-            })
-            .unzip();
-        let names = self.source.names();
-        let weights =
-            match self.roles.weight.and_then(|column| Some((column, parts[column].as_ref()?))) {
-                Some((column, part)) => part
-                    .as_weights(&block, column)
-                    .map_err(|error| error.in_column(&names[column]))?,
-                None => &[],
-            };
-        let is_example =
-            |(row, &code): (usize, &_)| code != table::MISSING && weights.get(row) != Some(&0.0);
-        let has_examples = matches!(&parts[self.roles.target], Some(Part::Text(_, codes)) if codes.iter().enumerate().any(is_example));
-        let (rows, weights, notes) = (block.rows(), Weights::of(weights), trimmed.notes);
+        let convert = |(column, plan): (usize, &Plan)| {
+            converter.convert(&mut block, column, plan.reading, !plan.is_withheld)
+        };
+        let (parts, sightings): (Vec<_>, Vec<_>) = plans.iter().enumerate().map(convert).unzip();
+
+        let mut weights: &[f64] = &[];
+        if let Some(column) = self.roles.weight
+            && let Some(part) = &parts[column]
+        {
+            weights = part.as_weights(&block, column).map_err(|e| e.in_column(&names[column]))?;
+        }
+        let is_example = |(row, &label)| label != MISSING && weights.get(row) != Some(&0.0);
+        let has_examples = match &parts[self.roles.target] {
+            Some(Part::Text(_, labels)) => labels.iter().enumerate().any(is_example),
+            _ => false,
+        };
+        let (rows, weights) = (block.rows(), Weights::of(weights));
         let columns = names.iter().zip(plans).zip(parts);
         let columns = columns.filter_map(|((name, plan), part)| Some((name.as_str(), plan, part?)));
         let converted = Converted { rows, position, columns: columns.collect(), has_examples };
-        Ok((converted, Findings { sightings, weights, rows, has_examples, notes }))
+        Ok((converted, Findings { sightings, weights, rows, has_examples, notes: trimmed.notes }))
+    }
+
+    /// The plans that a survey of the whole file calls for, or why the file cannot be read.
+    pub(crate) fn verdict(&self, survey: &Survey) -> Result<Verdict, Error> {
+        let judge = self.judge(survey, false);
+        let verdict = judge.decide();
+        judge.check(&verdict).map_err(|error| self.source.locate(error))?;
+        Ok(verdict)
+    }
+
+    pub(crate) fn summary(&self, survey: &Survey, verdict: &Verdict) -> Result<Summary, Error> {
+        let Self { source, roles, .. } = self;
+        if survey.rows == 0 {
+            return Err(source.locate(Problem::NoRows.into()));
+        } else if roles.is_training && !survey.has_examples {
+            return Err(source.locate(Problem::NoLabels.into()).in_column(self.target()));
+        }
+        let named = |&(column, why): &(usize, _)| (source.names()[column].clone(), why);
+        let guesses = self.judge(survey, false).notes(verdict);
+        Ok(Summary {
+            rows: survey.rows,
+            target: self.target().to_owned(),
+            weight: self.weight().map(str::to_owned),
+            left_out: verdict.left_out.iter().map(named).collect(),
+            notes: [source.notes(), survey.notes.clone(), guesses].concat(),
+        })
+    }
+
+    fn judge(&'a self, survey: &'a Survey, is_partial: bool) -> Judge<'a> {
+        let &Self { source, options, ref roles, .. } = self;
+        let (layout, traits, evidence) = (&source.layout, source.traits, &survey.evidence);
+        Judge { options, layout, traits, roles, evidence, weights: survey.weights, is_partial }
     }
 }
 
@@ -116,6 +152,12 @@ impl Converted<'_> {
 }
 
 impl Survey {
+    /// How many distinct texts have been handed on.
+    pub(crate) fn text_values(&self, plans: &[Plan]) -> u64 {
+        let handed_on = self.evidence.iter().zip(plans).filter(|(_, plan)| !plan.is_withheld);
+        handed_on.map(|(evidence, _)| evidence.distinct()).sum()
+    }
+
     pub(crate) fn add(&mut self, findings: Findings) {
         let columns = findings.sightings.len();
         self.evidence.resize_with(columns, Evidence::default);
@@ -131,4 +173,9 @@ impl Survey {
 
 pub(crate) fn needs(plans: &[Plan]) -> Vec<Need> {
     plans.iter().map(|plan| plan.reading.need()).collect()
+}
+
+/// Whether some column is now text that was not, so that its values have yet to be counted.
+pub(crate) fn has_new_text(now: &[Plan], before: &[Plan]) -> bool {
+    now.iter().zip(before).any(|(now, before)| now.reading.is_text() && !before.reading.is_text())
 }

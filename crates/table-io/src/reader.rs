@@ -2,8 +2,7 @@
 
 use table::{Progress, Table};
 
-use crate::cell::MissingWords;
-use crate::pass::{Converted, Pass, Survey, needs};
+use crate::pass::{Converted, Pass, Survey, has_new_text, needs};
 use crate::source::Source;
 use crate::typing::{Plan, Roles};
 use crate::{Error, Input, LeftOut, Problem, ReadOptions};
@@ -91,68 +90,50 @@ impl<'a> Reader<'a> {
         fold: impl Fn(&mut S, P) -> Result<(), E> + Sync,
     ) -> Result<(S, Summary), E> {
         let mut source = Source::open(&self, None)?;
+        // The plans that the last reading called for, and whether it had examined all their text.
         let mut known: Option<(Vec<Plan>, bool)> = None;
         for _ in 0..MOST_READINGS {
             let roles = match Roles::new(&source.layout, self.options, is_training) {
                 Err(_) if source.find_late_columns()? => continue,
                 roles => roles.map_err(|error| source.locate(error))?,
             };
-            let missing = MissingWords::new(self.options.missing.as_deref());
-            let pass = Pass { source: &source, options: self.options, roles, missing };
-            let (plans, is_proven) = known.take().map_or_else(|| pass.guess(), Ok)?;
-            let target = source.names()[pass.roles.target].as_str();
-            let weight = pass.roles.weight.map(|column| source.names()[column].as_str());
+            let pass = Pass::new(&source, self.options, roles);
+            let (plans, is_proven) = match known.take() {
+                Some(known) => known,
+                None => (pass.guess()?, false),
+            };
+            let most_values = if is_proven { u64::MAX } else { most_unproven_values };
 
             // A failure of the caller's counts only once the plan is known to be right.
             let mut state = Some(Ok(start()));
             let mut survey = Survey::default();
-            let passed: Vec<usize> = (0..plans.len())
-                .filter(|&column| plans[column].reading.is_text() && !plans[column].is_withheld)
-                .collect();
             let work = |placed| {
                 let (converted, findings) = pass.convert(placed, &plans)?;
-                Ok((map(converted, target, weight), findings))
+                Ok((map(converted, pass.target(), pass.weight()), findings))
             };
-            source.for_each(&needs(&plans), work, |(part, findings)| {
+            let outcome = source.for_each(&needs(&plans), work, |(part, findings)| {
                 survey.add(findings);
-                let values = passed.iter().map(|&column| survey.evidence[column].distinct());
-                if !is_proven && values.sum::<u64>() > most_unproven_values {
-                    state = None;
-                }
+                state.take_if(|_| survey.text_values(&plans) > most_values);
                 if let Some(Ok(folded)) = &mut state
                     && let Err(error) = part.and_then(|part| fold(folded, part))
                 {
                     state = Some(Err(error));
                 }
-                Ok::<(), Error>(())
-            })?;
+                if source.has_late_columns() { Err(Error::from(Problem::Changed)) } else { Ok(()) }
+            });
             if source.has_late_columns() {
                 source.find_late_columns()?;
                 continue;
             }
+            outcome.map_err(|error| source.locate(error))?;
 
-            let judge = pass.judge(&survey, false);
-            let verdict = judge.decide();
-            judge.check(&verdict).map_err(|error| source.locate(error))?;
-            let Some(state) = state.filter(|_| verdict.plans == plans) else {
-                let was_text =
-                    |(new, old): (&Plan, &Plan)| old.reading.is_text() || !new.reading.is_text();
-                let is_proven = verdict.plans.iter().zip(&plans).all(was_text);
-                known = Some((verdict.plans, is_proven));
-                continue;
-            };
-            if survey.rows == 0 {
-                return Err(source.locate(Problem::NoRows.into()).into());
+            let verdict = pass.verdict(&survey)?;
+            if let Some(state) = state.filter(|_| verdict.plans == plans) {
+                let summary = pass.summary(&survey, &verdict)?;
+                return Ok((state?, summary));
             }
-            if is_training && !survey.has_examples {
-                return Err(source.locate(Problem::NoLabels.into()).in_column(target).into());
-            }
-            let mut notes = source.notes();
-            notes.extend(survey.notes.iter().cloned().chain(judge.notes(&verdict)));
-            let named = |&(column, why): &(usize, _)| (source.names()[column].clone(), why);
-            let left_out = verdict.left_out.iter().map(named).collect();
-            let (target, weight) = (target.to_owned(), weight.map(str::to_owned));
-            return Ok((state?, Summary { rows: survey.rows, target, weight, left_out, notes }));
+            let is_proven = !has_new_text(&verdict.plans, &plans);
+            known = Some((verdict.plans, is_proven));
         }
         Err(source.locate(Problem::Changed.into()).into())
     }

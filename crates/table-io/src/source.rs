@@ -5,7 +5,7 @@ use table::{Progress, Schema};
 use crate::block::{Block, Need};
 use crate::format::{self, Chunk, Format, Position, Traits};
 use crate::layout::{Layout, Trimmed};
-use crate::{Error, Input, Reader, ordered};
+use crate::{Error, Input, Reader, limits, ordered};
 
 /// Roughly the memory that all blocks under way may take.
 const WINDOW_BYTES: usize = 64 << 20;
@@ -95,9 +95,18 @@ impl<'a> Source<'a> {
         work: impl Fn(Placed) -> Result<T, Error> + Sync,
         mut sink: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let work = |placed: Placed| Ok((placed.position, work(placed)?));
-        let mut sink = |result: Result<(Position, T), Error>| {
-            let (position, part) = result.map_err(|error| self.locate(error))?;
+        let work = |placed: Placed| {
+            // A sparse row costs as much as a full one.
+            let rows =
+                if let Block::Rows(records) = &placed.block { records.rows.len() } else { 0 };
+            Ok((placed.position, rows * self.names().len(), work(placed)?))
+        };
+        let mut all_cells = 0;
+        let mut sink = |result: Result<(Position, usize, T), Error>| {
+            let (position, cells, part) = result.map_err(|error| self.locate(error))?;
+            all_cells += cells as u64;
+            limits::check_cells(position.bytes_read, all_cells)
+                .map_err(|e| self.locate(e.into()))?;
             sink(part)?;
             if let (Some(progress), Some(share)) = (self.progress, position.share_read) {
                 progress(share);

@@ -81,8 +81,7 @@ impl Whole {
             self.columns.push(Growing { name, notation, part, index, hasher });
         }
         self.rows += rows;
-        // As CSV, each cell would take at least two bytes.
-        limits::check_unpacked(position.bytes_read, 2 * (self.rows * parts.len()) as u64)?;
+        limits::check_cells(position.bytes_read, (self.rows * parts.len()) as u64)?;
         if self.rows > self.room {
             // Room that is never written to costs no memory, but growing in steps would.
             let expected =

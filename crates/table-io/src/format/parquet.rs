@@ -81,11 +81,12 @@ impl Format for Parquet {
             let columns = table::parallel::map(named, rows * self.columns.len(), read);
             let columns = columns.into_iter().collect::<Result<Vec<Stored>, _>>()?;
             (left_in_group, done) = (left_in_group - rows as u64, done + rows as u64);
+            let share = done as f64 / total as f64;
             let position = Position {
                 is_first: first_line == 1,
                 is_last: done == total,
-                share_read: Some(done as f64 / total as f64),
-                bytes_read: self.size,
+                share_read: Some(share),
+                bytes_read: (self.size as f64 * share) as u64,
             };
             Ok(Chunk::new(position, move || Ok(Block::Columns { rows, first_line, columns })))
         }))

@@ -101,7 +101,7 @@ impl Sheet {
         self.columns.sort_unstable();
         self.cells.sort_by_key(|cell| (cell.row, cell.column));
         let rows = self.cells.last().map_or(0, |last| last.row - self.cells[0].row);
-        limits::check_unpacked(self.file_size, u64::from(rows) * self.columns.len() as u64)?;
+        limits::check_cells(self.file_size, u64::from(rows) * self.columns.len() as u64)?;
         Ok(self)
     }
 

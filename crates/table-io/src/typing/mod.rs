@@ -17,7 +17,7 @@ mod roles;
 use table::{DateOrder, DecimalMark, Notation};
 
 pub(crate) use convert::{Converter, Part};
-pub(crate) use decide::Judge;
+pub(crate) use decide::{Judge, Verdict};
 pub(crate) use evidence::{Clue, Clues, Evidence, Sighting, Weights};
 pub use ids::LeftOut;
 pub(crate) use intern::Interned;

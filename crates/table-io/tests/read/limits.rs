@@ -27,6 +27,13 @@ fn columns_classes_and_nesting() {
 }
 
 #[test]
+fn sparse_rows_count_as_full_ones() {
+    let text: String = (0..20_000).map(|key| format!("{{\"k{key}\":1}}\n")).collect();
+    let ignore = options(|o| o.ignore = (1..20_000).map(|key| format!("k{key}")).collect());
+    assert_says(outcome_with(text, &ignore), &["unpacks"]);
+}
+
+#[test]
 fn a_file_that_unpacks_too_far_is_refused() {
     let row = format!("1,{}\n", "a".repeat(1021));
     let member = formats::gzip(row.repeat(1 << 10).as_bytes());
