@@ -8,6 +8,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
+use crate::wording::quoted;
 use crate::{Error, Input, Problem, ReadOptions, limits};
 
 const READ_BYTES: usize = 64 << 10;
@@ -21,7 +22,7 @@ pub(super) struct TextInput<'a> {
     input: &'a Input,
     is_gzip: bool,
     named: Option<&'static Encoding>,
-    guessed: OnceLock<&'static Encoding>,
+    guessed: OnceLock<Guess>,
 }
 
 impl<'a> TextInput<'a> {
@@ -50,8 +51,9 @@ impl<'a> TextInput<'a> {
     }
 
     pub(super) fn note(&self) -> Option<String> {
-        let name = self.guessed.get().filter(|&&encoding| encoding != UTF_8)?.name();
-        Some(format!("read the text as {name}; --encoding names another encoding"))
+        let guess = self.guessed.get().filter(|guess| guess.encoding != UTF_8)?;
+        let (name, example) = (guess.encoding.name(), quoted(&guess.example));
+        Some(format!("read the text as {name}, which gives {example}; --encoding names another"))
     }
 }
 
@@ -61,7 +63,7 @@ pub(super) struct Text<'a> {
     buffer: Vec<u8>,
     /// Absent while every byte has been ASCII, which says nothing of the encoding.
     decoder: Option<Decoder>,
-    guessed: &'a OnceLock<&'static Encoding>,
+    guessed: &'a OnceLock<Guess>,
     size: Option<u64>,
     packed: Arc<AtomicU64>,
     unpacked: u64,
@@ -80,7 +82,7 @@ impl Text<'_> {
                 self.decoder = Some(marked.new_decoder());
             } else if ascii < self.buffer.len() {
                 has_more = has_more && self.fill(GUESS_REACH)?;
-                let encoding = self.guessed.get_or_init(|| guess(&self.buffer));
+                let encoding = self.guessed.get_or_init(|| Guess::new(&self.buffer)).encoding;
                 self.decoder = Some(encoding.new_decoder_without_bom_handling());
             }
         }
@@ -114,10 +116,27 @@ impl Text<'_> {
     }
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let words =
-        bytes.split_inclusive(|byte| b"\n\r,;\t".contains(byte)).filter(|cell| !cell.is_ascii());
-    let sample: Vec<u8> = words.flatten().copied().take(GUESS_BYTES).collect();
+struct Guess {
+    encoding: &'static Encoding,
+    /// A cell as decoded, by which a person sees at once whether the guess is right.
+    example: String,
+}
+
+impl Guess {
+    fn new(bytes: &[u8]) -> Self {
+        let cells = bytes.split_inclusive(|byte| b"\n\r,;\t".contains(byte));
+        let mut cells = cells.filter(|cell| !cell.is_ascii());
+        let encoding =
+            detect(&cells.clone().flatten().copied().take(GUESS_BYTES).collect::<Vec<_>>());
+        let example = encoding.decode_without_bom_handling(cells.next().unwrap_or_default()).0;
+        Self {
+            encoding,
+            example: example.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c)).into(),
+        }
+    }
+}
+
+fn detect(sample: &[u8]) -> &'static Encoding {
     // The detector rules out UTF-8 at one bad byte, which would garble every good one.
     let (good, bad) = sample.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
         let wide = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
@@ -127,7 +146,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
+    detector.feed(sample, false);
     detector.guess(None, Utf8Detection::Deny)
 }
 

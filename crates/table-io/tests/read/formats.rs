@@ -19,7 +19,7 @@ fn encodings() {
     assert_eq!(outcome(encoding_rs::GBK.encode(chinese).0), outcome(chinese));
     let western = encoding_rs::WINDOWS_1252.encode(french).0;
     assert_eq!(outcome(&western), outcome(french));
-    assert_says(notes(&western), &["windows-1252", "--encoding"]);
+    assert_says(notes(&western), &["windows-1252", "\"été\"", "--encoding"]);
     assert_says(
         outcome_with(&western, &options(|o| o.encoding = Some("utf-8".into()))),
         &["line 1"],
