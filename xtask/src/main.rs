@@ -1,6 +1,7 @@
 //! The workspace's chores: `cargo xtask --help`.
 
 mod bench;
+mod browser;
 mod dist;
 mod fixtures;
 mod install_check;
@@ -19,6 +20,8 @@ enum Task {
     Fixtures(fixtures::Args),
     /// Run every export on its real engine and compare the answers
     Interop(interop::Args),
+    /// Try the report in headless Chromium, and the pictures in it, Graphviz and Mermaid
+    Browser(browser::Args),
     /// Run the benchmarks
     Bench(bench::Args),
     /// Pack the command, man pages and shell completions into target/dist
@@ -35,6 +38,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Fixtures(args) => fixtures::run(&shell, &args),
         Task::Interop(args) => interop::run(&shell, &args),
+        Task::Browser(args) => browser::run(&shell, &args),
         Task::Bench(args) => bench::run(&shell, &args),
         Task::Dist => dist::pack(&shell).map(|archive| println!("{}", archive.display())),
         Task::InstallCheck => install_check::run(&shell),

@@ -59,6 +59,10 @@ fn escape(text: &str) -> String {
         let is_plain = (letter.is_alphanumeric() && letter != 'ﬂ')
             || " ,=…".contains(letter)
             || (".%-".contains(letter) && before.is_alphanumeric());
+        // Formulas are looked for after codes are read, so an invisible joiner must part `$$`.
+        if letter == '$' && before == '$' {
+            escaped.push('\u{2060}');
+        }
         if is_plain {
             escaped.push(letter);
         } else {

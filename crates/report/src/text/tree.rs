@@ -12,6 +12,11 @@ use crate::outline::{Entry, Limits, outline};
 use crate::words;
 
 const INDENT: usize = 3;
+/// The cells of `→ `.
+const ARROW: usize = 2;
+/// On a narrow terminal, figures give way before the outline or the answers get less than this.
+const MIN_OUTLINE: usize = 22;
+const MIN_ANSWER: usize = 6;
 /// With more classes than this, only the answer's share gets a column.
 const MAX_SHARE_COLUMNS: usize = 3;
 /// The most categories of a group that a shortened tree lists.
@@ -37,7 +42,7 @@ pub(super) fn draw(page: &mut Page, tree: &Tree, limits: Limits) -> bool {
     let entries = outline(tree, limits);
     let is_cut = entries.iter().any(|entry| entry.hidden_leaves > 0);
     let figures = Figures::new(page, tree, &entries);
-    let room = page.width.saturating_sub(figures.width()).max(page.width / 2);
+    let room = page.width - figures.width();
     // Indenting without end would leave no room, so a deep branch goes on as a part of its own.
     let levels = ((room - room / 3) / INDENT).saturating_sub(2).max(3);
     let mut parts = VecDeque::from([(0, 1)]);
@@ -126,28 +131,38 @@ struct Figures<'a> {
 
 impl<'a> Figures<'a> {
     fn new(page: &Page, tree: &'a Tree, entries: &[Entry]) -> Self {
-        let classes = tree.schema().classes();
-        let answers: Vec<_> =
-            classes.iter().map(|class| shorten(class, page.width * 3 / 10)).collect();
-        let given = entries.iter().filter_map(|entry| tree.class(entry.node));
-        let widest = given.map(|class| width(&answers[class as usize])).max().unwrap_or(0);
-        let column = |head: String, cells: usize| (head.clone(), cells.max(width(&head)));
-        let mut heads = vec![column(shorten(&tree.schema().target().name, 12), widest + 2)];
-        let mut shared = 0..0;
+        let (classes, digits) = (tree.schema().classes(), page.digits);
+        let budget = page.width - MIN_OUTLINE.max(page.width * 9 / 20);
+        let column = |head: &str, cells: usize| (head.to_owned(), cells.max(width(head)));
+        let needed =
+            |heads: &[(String, usize)]| heads.iter().map(|head| GAP + head.1).sum::<usize>();
+        let (mut heads, mut shared) = (Vec::new(), 0..0);
         if tree.has_counts() {
-            let weights = entries.iter().map(|entry| tree.nodes()[entry.node].weight());
-            let widest = weights.map(|rows| page.digits.count(rows).len()).max().unwrap_or(0);
-            heads.push(column("rows".into(), widest));
-            let percent = page.digits.0.map_or(6, |digits| digits.min(17) + 4);
-            let shares: Vec<_> = answers.iter().map(|name| column(name.clone(), percent)).collect();
-            let needed: usize = heads.iter().chain(&shares).map(|head| GAP + head.1).sum();
-            if classes.len() <= MAX_SHARE_COLUMNS && needed <= page.width / 2 {
+            let nodes = || entries.iter().map(|entry| &tree.nodes()[entry.node]);
+            let rows = nodes().map(|node| digits.count(node.weight()).len()).max().unwrap_or(0);
+            let shares = nodes().flat_map(|n| n.counts().iter().map(|count| count.1 / n.weight()));
+            let percent = digits.0.and_then(|_| shares.map(|s| digits.percent(s).len()).max());
+            let percent = percent.unwrap_or(">99.9%".len());
+            heads.push(column("rows", rows));
+            if classes.len() <= MAX_SHARE_COLUMNS {
+                heads.extend(classes.iter().map(|name| column(&safe(name), percent)));
                 shared = 0..classes.len() as u32;
-                heads.extend(shares);
-            } else {
-                heads.push(column("share".into(), percent));
+            }
+            let longest =
+                classes.iter().map(|name| width(&safe(name))).fold(MIN_ANSWER, usize::max);
+            if shared.is_empty() || needed(&heads) + GAP + ARROW + longest > budget {
+                (heads, shared) = (vec![column("rows", rows), column("share", percent)], 0..0);
+            }
+            while needed(&heads) + GAP + ARROW + MIN_ANSWER > budget {
+                heads.pop();
             }
         }
+        let room = budget - needed(&heads) - GAP - ARROW;
+        let answers: Vec<_> = classes.iter().map(|class| shorten(class, room)).collect();
+        let given = entries.iter().filter_map(|entry| tree.class(entry.node));
+        let widest = given.map(|class| width(&answers[class as usize])).max().unwrap_or(0);
+        let target = shorten(&tree.schema().target().name, room.min(12));
+        heads.insert(0, column(&target, ARROW + widest));
         Self { tree, answers, shared, heads }
     }
 
@@ -175,9 +190,6 @@ impl<'a> Figures<'a> {
             }
             _ => self.put(page, 0, "", ink),
         }
-        if !tree.has_counts() {
-            return;
-        }
         self.put(page, 1, &digits.count(tree.nodes()[node].weight()), ink);
         let answer = tree.class(node).filter(|_| self.shared.is_empty());
         for (column, class) in (2..).zip(self.shared.clone().chain(answer)) {
@@ -187,7 +199,8 @@ impl<'a> Figures<'a> {
     }
 
     fn put(&self, page: &mut Page, column: usize, text: &str, ink: anstyle::Style) {
-        let spare = self.heads[column].1.saturating_sub(width(text));
+        let Some((_, cells)) = self.heads.get(column) else { return };
+        let spare = cells.saturating_sub(width(text));
         let before = if column == 0 { 0 } else { spare };
         page.space(GAP + before);
         page.put(text, ink);

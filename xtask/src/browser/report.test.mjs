@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { awkward, awkwardTable, bayleaf, csv, file, loans, train, withPage } from "./harness.mjs";
+
+function report(data, ...flags) {
+  const page = file(".html");
+  bayleaf("report", data, "-o", page, ...flags);
+  return page;
+}
+
+async function fill(page, row) {
+  await page.click("#clear");
+  for (const field of await page.locator("[data-column]").all()) {
+    const value = row.get(JSON.parse(await field.getAttribute("data-column")));
+    if (!value) continue;
+    const isChoice = await field.evaluate((element) => element.tagName === "SELECT");
+    await (isChoice ? field.selectOption({ label: value }) : field.fill(value));
+  }
+}
+
+/** Holds the page's answer from its nth model, and any lit path, equal to the command's. */
+async function assertAnswer(page, index, model, row) {
+  const [reason] = JSON.parse(bayleaf("explain", model, csv([[...row.keys(), "id"], [...row.values(), 1]]), "--json"));
+  const answer = page.locator(`#answer-${index} .odds`).first();
+  assert.equal(await answer.locator("b").textContent(), reason.prediction);
+  assert.ok(Math.abs((await answer.getAttribute("data-probability")) - reason.probability) < 1e-12);
+  if (!reason.path) return;
+  const taken = reason.path.filter((step) => step.condition);
+  const lit = (await page.locator(".lit:visible .test").allTextContents()).slice(1);
+  assert.deepEqual(
+    lit.map((label) => label.split(" → ")[0]),
+    taken.map((step) => `${step.column} ${step.condition}`),
+  );
+}
+
+const loanColumns = ["applied", "age", "income", "amount", "home", "purpose", "late_payments"];
+const loanRows = [
+  ["2024-08-09", "46", "61600", "15500", "own", "education", "0"],
+  ["2024-04-15", "23", "", "18500", "rent", "car", "4"],
+  ["", "", "", "", "", "", ""],
+].map((cells) => new Map(cells.map((cell, index) => [loanColumns[index], cell])));
+
+test("a node folds and unfolds", () =>
+  withPage(report(loans), async (page) => {
+    const split = page.locator(".tree details details[open]").first();
+    const [summary, child] = await split.locator(".node").elementHandles();
+    await summary.click();
+    assert.equal(await child.isVisible(), false);
+    await summary.click();
+    assert.equal(await child.isVisible(), true);
+    await page.click("#unfold");
+    assert.equal(await page.locator(".node:visible").count(), await page.locator(".node").count());
+  }));
+
+test("the form gives the command's answers and lights its path", () =>
+  withPage(report(loans), async (page) => {
+    const models = [train(loans), train(loans, "--algo", "gnb")];
+    await page.click("#fold");
+    for (const row of loanRows) {
+      await fill(page, row);
+      for (const [index, model] of models.entries()) await assertAnswer(page, index, model, row);
+    }
+  }));
+
+for (const algo of ["id3", "gnb"]) {
+  test(`the form scores with a given ${algo} model`, () => {
+    const model = train(loans, "--algo", algo, ...(algo === "id3" ? ["--max-depth", "4"] : []));
+    return withPage(report(loans, "--model", model), async (page) => {
+      await fill(page, loanRows[1]);
+      await assertAnswer(page, 0, model, loanRows[1]);
+    });
+  });
+}
+
+test("names and values stay text", () => {
+  const data = awkwardTable();
+  return withPage(report(data, "--header", "yes"), async (page) => {
+    const row = new Map(awkward.slice(0, -1).map((name, index) => [name, awkward[index]]));
+    await fill(page, row);
+    await assertAnswer(page, 1, train(data, "--header", "yes", "--algo", "gnb"), row);
+    assert.equal(await page.locator("#x, img").count(), 0);
+    const text = await page.locator("main").innerText();
+    for (const name of awkward) assert.ok(text.includes(name), name);
+  });
+});
+
+test("nothing spills off a phone's screen", () =>
+  withPage(
+    report(loans),
+    async (page) => {
+      await page.click("#unfold");
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    },
+    360,
+  ));
