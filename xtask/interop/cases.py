@@ -40,7 +40,7 @@ class Case:
                 return moment.date() if kind == "day" else moment
             return cell
 
-        columns = list(zip(self.kinds, self.columns))
+        columns = list(zip(self.kinds, self.columns, strict=True))
         return [
             [typed(kind, column["cells"][row], row) for kind, column in columns]
             for row in range(len(self.answers))
@@ -48,7 +48,8 @@ class Case:
 
     def compare(self, answers: Sequence[Answer], with_probabilities: bool) -> None:
         for row, (got, want) in enumerate(zip(answers, self.answers, strict=True)):
-            pairs = zip(got[1] or [], want[1] or [], strict=True) if with_probabilities else zip()
+            shares = (got[1] or [], want[1] or []) if with_probabilities else ([], [])
+            pairs = zip(*shares, strict=True)
             if got[0] != want[0] or not all(abs(p - q) <= TOLERANCE for p, q in pairs):
                 cells = [column["cells"][row] for column in self.columns]
                 raise AssertionError(f"row {row} gave {got}, not {want}: {cells}")

@@ -26,7 +26,9 @@ def passes(engine: str, cases: list[Case]) -> bool:
                 outcome = f"{len(case.answers)} rows agree"
             except Exception as error:  # noqa: BLE001 - each driver has its own errors
                 passed, outcome = False, f"FAILED: {type(error).__name__}: {str(error)[:600]}"
-            print(f"  {case.folder.name:16}{time.monotonic() - began:6.1f} s  {outcome}", flush=True)
+            print(
+                f"  {case.folder.name:16}{time.monotonic() - began:6.1f} s  {outcome}", flush=True
+            )
     return passed
 
 

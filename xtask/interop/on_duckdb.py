@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from duckdb import connect
-
 from cases import Check
+from duckdb import connect
 from sql import Database
 
 

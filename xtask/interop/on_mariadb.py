@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import partial
 
 import pymysql  # type: ignore[import-untyped]
-
 from cases import Check
 from sql import Database
 from system import require, serve, server_folder

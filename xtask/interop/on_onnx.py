@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
-from onnx import checker
-
 from cases import Case, Check
+from onnx import checker
 
 
 def tensor(column: dict[str, Any]) -> Any:
@@ -27,6 +26,8 @@ def onnx() -> Iterator[Check]:
         assert json.loads(session.get_modelmeta().custom_metadata_map["classes"]) == case.classes
         labels, *rest = session.run(None, {it["name"]: tensor(it) for it in case.columns})
         shares = rest[0].tolist() if rest else [None] * len(labels)
-        case.compare([(a or None, b) for a, b in zip(labels, shares)], case.has_probabilities)
+        case.compare(
+            [(a or None, b) for a, b in zip(labels, shares, strict=True)], case.has_probabilities
+        )
 
     yield check

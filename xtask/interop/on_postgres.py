@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import psycopg
-
 from cases import Check
 from sql import Database
 from system import SERVER_USER, require, serve, server_folder
@@ -27,5 +26,5 @@ def postgres() -> Iterator[Check]:
         address = f"host={folder} user=test dbname=postgres"
         connect = partial(psycopg.connect, address, autocommit=True)
         with serve(command, folder, connect, psycopg.OperationalError) as connection, connection:
-            connection.execute(LOOSE)
+            connection.execute(f"{LOOSE}; SET jit = off")
             yield Database("postgres", connection.cursor(), types, "%s").check

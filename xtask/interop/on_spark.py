@@ -6,10 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cases import Case, Check
 from pyspark.sql import SparkSession
 from pyspark.sql import types as t
-
-from cases import Case, Check
 from sql import Result, check_queries, quote
 from system import require
 
@@ -47,7 +46,10 @@ def spark() -> Iterator[Check]:
             return scored.columns, scored.collect()
 
         def check(case: Case) -> None:
-            fields = [t.StructField(n, TYPES[kind]) for n, kind in zip(case.names, case.kinds)]
+            fields = [
+                t.StructField(n, TYPES[kind])
+                for n, kind in zip(case.names, case.kinds, strict=True)
+            ]
             schema = t.StructType([t.StructField("id", t.IntegerType()), *fields])
             rows = [[number, *row] for number, row in enumerate(case.rows(has_nan=True))]
             engine.createDataFrame(rows, schema).createOrReplaceTempView(quote(case.table, "`"))

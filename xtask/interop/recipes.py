@@ -50,7 +50,9 @@ def run() -> None:
             return names
 
         bayleaf("train", LOANS, "-o", "model.json")
-        assert_same("scoring", [it.asDict() for it in follow(score)["scored"].collect()], "model.json")
+        assert_same(
+            "scoring", [it.asDict() for it in follow(score)["scored"].collect()], "model.json"
+        )
 
         assert len(follow(bayes)["parts"]) > 1
         unused = "loan,applied,late_payments"

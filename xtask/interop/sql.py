@@ -43,7 +43,10 @@ class Database:
 
     def check(self, case: Case) -> None:
         table = quote(case.table, self.mark)
-        columns = [f"{quote(n, self.mark)} {self.types[k]}" for n, k in zip(case.names, case.kinds)]
+        columns = [
+            f"{quote(n, self.mark)} {self.types[k]}"
+            for n, k in zip(case.names, case.kinds, strict=True)
+        ]
         self.cursor.execute(f"DROP TABLE IF EXISTS {table}")
         self.cursor.execute(f"CREATE TABLE {table} (id integer, {', '.join(columns)})")
         rows = case.rows(self.has_nan)

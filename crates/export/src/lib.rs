@@ -65,8 +65,9 @@ impl Format {
 /// | `endNode(row)` | for a tree, the [`id3::NodeId`] at which the row ends |
 ///
 /// A row is an object with values by column name: numbers, exact text, and dates as a `Date`, ISO
-/// text or milliseconds. `null`, `undefined` and `NaN` are missing. The module's other top-level
-/// names all start with an underscore.
+/// text or milliseconds. `null`, `undefined` and `NaN` are missing. An absent column is too, but
+/// throws if the row has a name that the model never met. The module's other top-level names all
+/// start with an underscore.
 pub fn javascript(model: &Model) -> String {
     script::print(&Plan::new(model), Language::JavaScript)
 }

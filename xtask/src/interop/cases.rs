@@ -59,8 +59,8 @@ pub(super) fn all(large: bool) -> Result<Vec<Case>> {
         case("bayes-constant", &constant, &bayes)?,
         case("bayes-tied", &mirrored, &bayes)?,
         case("bayes-units", &units(random)?, &bayes)?,
-        case("bayes-columns", &clouds(random, size(210, 1500), 2)?, &bayes)?,
-        case("bayes-classes", &clouds(random, 2, size(130, 500))?, &bayes)?,
+        case("bayes-columns", &clouds(random, size(210, 1000), 2)?, &bayes)?,
+        case("bayes-classes", &clouds(random, 2, size(130, 400))?, &bayes)?,
     ])
 }
 

@@ -36,6 +36,14 @@ impl Language {
         format!("{open}{first}, {second}{close}")
     }
 
+    /// Takes a list with at least one item.
+    pub(super) fn set(self, list: &str) -> String {
+        match self {
+            Self::Python => format!("{{{}}}", &list[1..list.len() - 1]),
+            Self::JavaScript => format!("new Set({list})"),
+        }
+    }
+
     pub(super) fn constant(self, name: &str, python_type: &str, value: &str) -> String {
         match self {
             Self::Python => format!("{name}: {python_type} = {value}"),

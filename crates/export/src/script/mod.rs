@@ -19,6 +19,9 @@ pub(crate) fn print(plan: &Plan, language: Language) -> String {
         language.pair(&name, &format!("_{reader}"))
     });
     module.table("_COLUMNS", "list[tuple[str, Callable[[Any], Any]]]", columns);
+    let known = plan.schema.features().iter().chain([plan.schema.target()]);
+    let known = language.set(&list(known.map(|field| language.text(&field.name))));
+    module.out.add(0, language.constant("_KNOWN", "set[str]", &known));
     match &plan.body {
         Body::Tree(decisions) => {
             module.decisions(decisions);
