@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-import pymysql  # type: ignore[import-untyped]
+import pymysql
 from cases import Check
 from sql import Database
 from system import require, serve, server_folder
