@@ -1,5 +1,7 @@
 //! All that Bayes needs to know of its training rows.
 
+use std::ops::Range;
+
 use stats_core::Moments;
 use table::{Categories, ClassId, Dataset, Kind, MISSING, Schema, parallel};
 
@@ -45,7 +47,14 @@ impl Counts {
                 }
             }
         });
-        Self { schema: data.schema().clone(), classes: data.class_totals(), tallies }
+        let mut totals = vec![0.0; classes];
+        for block in &blocks {
+            for (total, rows) in totals.iter_mut().zip(block.classes()) {
+                *total +=
+                    block.weights.as_ref().map_or(rows.len() as f64, |all| all[rows].iter().sum());
+            }
+        }
+        Self { schema: data.schema().clone(), classes: totals, tallies }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -85,7 +94,7 @@ struct ClassOrder {
 }
 
 impl ClassOrder {
-    fn new(data: &Dataset, rows: std::ops::Range<usize>) -> Self {
+    fn new(data: &Dataset, rows: Range<usize>) -> Self {
         let labels = &data.labels()[rows.clone()];
         let mut next = vec![0; data.schema().classes().len()];
         labels.iter().for_each(|&class| next[class as usize] += 1);
@@ -104,6 +113,11 @@ impl ClassOrder {
         order
     }
 
+    /// Where each class stands once lined up.
+    fn classes(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
+    }
+
     fn line_up(&self, values: &[f64], lined_up: &mut [f64]) {
         for (&value, &place) in values.iter().zip(&self.places) {
             lined_up[usize::from(place)] = value;
@@ -116,13 +130,11 @@ fn class_moments(values: &[f64], blocks: &[ClassOrder], classes: usize) -> Vec<M
     let mut lined_up = vec![0.0; blocks[0].places.len()];
     for (block, values) in blocks.iter().zip(values.chunks(lined_up.len())) {
         block.line_up(values, &mut lined_up);
-        let mut start = 0;
-        for (total, &end) in totals.iter_mut().zip(&block.ends) {
+        for (total, rows) in totals.iter_mut().zip(block.classes()) {
             *total = total.merge(&match &block.weights {
-                Some(weights) => Moments::of_weighted(&lined_up[start..end], &weights[start..end]),
-                None => Moments::of(&lined_up[start..end]),
+                Some(weights) => Moments::of_weighted(&lined_up[rows.clone()], &weights[rows]),
+                None => Moments::of(&lined_up[rows]),
             });
-            start = end;
         }
     }
     totals

@@ -45,29 +45,36 @@ impl Model {
         scores
     }
 
-    /// Fills in the classes of a block, and its probabilities if there is room for them.
-    fn answer(&self, scores: &[f64], classes: &mut [ClassId], probabilities: &mut [f64]) {
-        let rows = classes.len();
-        let mut row_scores = vec![0.0; self.log_priors().len()];
-        let mut outputs = probabilities.chunks_exact_mut(row_scores.len());
-        for (row, answer) in classes.iter_mut().enumerate() {
-            for (class, score) in row_scores.iter_mut().enumerate() {
-                *score = scores[class * rows + row];
+    /// Fills in a block's probabilities, row after row, as far as there is room for them.
+    fn fill_probabilities(&self, scores: &[f64], probabilities: &mut [f64]) {
+        let classes = self.log_priors().len();
+        let rows = scores.len() / classes;
+        for (row, shares) in probabilities.chunks_exact_mut(classes).enumerate() {
+            for (class, share) in shares.iter_mut().enumerate() {
+                *share = scores[class * rows + row];
             }
-            *answer = likeliest(&row_scores);
-            if let Some(output) = outputs.next() {
-                output.copy_from_slice(&row_scores);
-                softmax(output, self.temperature());
-            }
+            softmax(shares, self.temperature());
+        }
+    }
+}
+
+/// [`likeliest`] for every row of a block.
+#[multiversion(targets = "simd")]
+fn fill_classes(scores: &[f64], classes: &mut [ClassId]) {
+    let mut tops = vec![f64::NEG_INFINITY; classes.len()];
+    for (scores, class) in scores.chunks_exact(classes.len()).zip(0..) {
+        for ((best, top), &score) in classes.iter_mut().zip(&mut tops).zip(scores) {
+            (*best, *top) = if score > *top { (class, score) } else { (*best, *top) };
         }
     }
 }
 
 #[multiversion(targets = "simd")]
 fn add_log_densities(densities: &[Normal], values: &[f64], scores: &mut [f64]) {
-    for (density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
+    for (&density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
         for (score, &value) in scores.iter_mut().zip(values) {
-            *score += if value.is_nan() { 0.0 } else { density.log_density(value) };
+            let term = density.log_density(value);
+            *score += if value.is_nan() { 0.0 } else { term };
         }
     }
 }
@@ -96,7 +103,9 @@ impl Classifier for Model {
     ) -> Result<Predictions, table::Error> {
         let columns = self.schema().bind(table, &self.used_features)?;
         let answer = |rows, classes: &mut _, probabilities: &mut _| {
-            self.answer(&self.scores(&columns, rows), classes, probabilities);
+            let scores = self.scores(&columns, rows);
+            fill_classes(&scores, classes);
+            self.fill_probabilities(&scores, probabilities);
         };
         Ok(Predictions::in_blocks(self, table.rows(), with_probabilities, answer))
     }

@@ -33,12 +33,12 @@ pub struct MomentsParts {
 const PLAIN_EXPONENT: i32 = 256;
 const MAX_EXPONENT: i32 = 1020;
 /// Independent sums let the compiler use vector lanes; a fixed count keeps results portable.
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 impl Moments {
     /// The moments of `values`, by the corrected two-pass method.
     pub fn of(values: &[f64]) -> Self {
-        Self::two_pass(values, |_| 1.0)
+        Self::in_any_unit(values, None)
     }
 
     /// The moments of `values`, each counted as often as its weight says.
@@ -46,8 +46,7 @@ impl Moments {
     /// # Panics
     /// If there are fewer weights than values.
     pub fn of_weighted(values: &[f64], weights: &[f64]) -> Self {
-        let weights = &weights[..values.len()];
-        Self::two_pass(values, |index| weights[index])
+        Self::in_any_unit(values, Some(&weights[..values.len()]))
     }
 
     /// Restores moments, or gives `None` if no values could have had them.
@@ -71,9 +70,7 @@ impl Moments {
         if a.weight == 0.0 || b.weight == 0.0 {
             return if b.weight == 0.0 { *self } else { *other };
         }
-        let spread = |m: &Self| m.standard_deviation(Variance::Population).unwrap_or(0.0);
-        let magnitude = a.mean.abs().max(b.mean.abs()).max(spread(self)).max(spread(other));
-        let exponent = exponent_for(magnitude);
+        let exponent = exponent_for(self.magnitude().max(other.magnitude()));
         let shrink = power_of_two(-exponent);
         let rescaled = |part: MomentsParts| {
             let factor = (power_of_two(part.exponent) * shrink).min(f64::MAX);
@@ -139,49 +136,61 @@ impl Moments {
         (divisor > 0.0).then(|| self.0.squares / divisor)
     }
 
-    #[inline(always)]
-    fn two_pass(values: &[f64], weight_at: impl Fn(usize) -> f64 + Copy) -> Self {
-        let [weight, sum, size] = sums(values, weight_at, |x| [1.0, x, x.abs()]);
-        if weight == 0.0 {
-            return Self::default();
-        }
-        let exponent = exponent_for(size / weight);
-        let shrink = power_of_two(-exponent);
-        let sum = if exponent == 0 { sum } else { sums(values, weight_at, |x| [x * shrink])[0] };
-        let rough_mean = sum / weight;
-        let [drift, squares] = sums(values, weight_at, |x| {
-            let distance = x * shrink - rough_mean;
-            [distance, distance * distance]
-        });
-        let correction = drift / weight;
-        let mean = (rough_mean + correction) * power_of_two(exponent);
-        let squares = (squares - drift * correction).max(0.0);
-        Self(MomentsParts { weight, mean, squares, exponent })
+    /// The size of the values, as far as the moments show it.
+    fn magnitude(&self) -> f64 {
+        self.0.mean.abs().max(self.standard_deviation(Variance::Population).unwrap_or(0.0))
+    }
+
+    /// Measures in plain units first, and again in others only if the squares may have left `f64`.
+    fn in_any_unit(values: &[f64], weights: Option<&[f64]>) -> Self {
+        let plain = Self::from_parts(two_pass(values, weights, 0));
+        let is_in_range = |size: f64| size > 0.0 && exponent_for(size) == 0;
+        plain.filter(|moments| is_in_range(moments.magnitude())).unwrap_or_else(|| {
+            let greatest = values.iter().fold(0.0, |greatest, value| value.abs().max(greatest));
+            Self(two_pass(values, weights, exponent_for(greatest)))
+        })
     }
 }
 
-/// The weighted sum of each term over the values that are not missing.
+/// The corrected two-pass method, in units of 2^`exponent`.
 #[multiversion(targets = "simd")]
-fn sums<const N: usize>(
-    values: &[f64],
-    weight_at: impl Fn(usize) -> f64,
-    terms: impl Fn(f64) -> [f64; N],
-) -> [f64; N] {
-    let mut lanes = [[0.0; LANES]; N];
-    let mut add = |start: usize, chunk: &[f64]| {
-        for (lane, &value) in chunk.iter().enumerate() {
-            for (sum, term) in lanes.iter_mut().zip(terms(value)) {
-                let weighted = term * weight_at(start + lane);
-                sum[lane] += if value.is_nan() { 0.0 } else { weighted };
-            }
+fn two_pass(values: &[f64], weights: Option<&[f64]>, exponent: i32) -> MomentsParts {
+    let shrink = power_of_two(-exponent);
+    let weight = sum(values, weights, |_| 1.0);
+    if weight == 0.0 {
+        return MomentsParts::default();
+    }
+    let rough_mean = sum(values, weights, |x| x * shrink) / weight;
+    let distance = |x: f64| x * shrink - rough_mean;
+    let drift = sum(values, weights, distance);
+    let correction = drift / weight;
+    let squares = sum(values, weights, |x| distance(x) * distance(x)) - drift * correction;
+    let mean = (rough_mean + correction) * power_of_two(exponent);
+    MomentsParts { weight, mean, squares: if squares < 0.0 { 0.0 } else { squares }, exponent }
+}
+
+/// The weighted sum of a term of each value that is not missing.
+#[inline(always)]
+fn sum(values: &[f64], weights: Option<&[f64]>, term: impl Fn(f64) -> f64) -> f64 {
+    let mut lanes = [0.0; LANES];
+    let mut add = |values: &[f64], weights: &[f64]| {
+        for ((lane, &value), weight) in lanes.iter_mut().zip(values).zip(weights) {
+            let weighted = term(value) * weight;
+            *lane += if value.is_nan() { 0.0 } else { weighted };
         }
     };
     let (chunks, rest) = values.as_chunks::<LANES>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        add(index * LANES, chunk);
+    match weights.map(<[f64]>::as_chunks::<LANES>) {
+        Some((weights, last)) => {
+            chunks.iter().zip(weights).for_each(|(chunk, weights)| add(chunk, weights));
+            add(rest, last);
+        }
+        None => {
+            chunks.iter().for_each(|chunk| add(chunk, &[1.0; LANES]));
+            add(rest, &[1.0; LANES]);
+        }
     }
-    add(chunks.len() * LANES, rest);
-    lanes.map(|sum| sum.iter().sum())
+    lanes.iter().sum()
 }
 
 /// The power of two to measure in, for values of about this magnitude.

@@ -95,7 +95,10 @@ impl Dataset {
         let fields = features.columns().iter().map(Column::field).collect();
         let all = Self { schema: Schema::new(fields, target.field())?, features, labels, weights };
         let counts = |row: &usize| all.labels()[*row] != MISSING && all.weight(*row) > 0.0;
-        if (0..all.rows()).all(|row| counts(&row)) {
+        // A fold with no early exit runs in vector lanes.
+        let is_labelled =
+            all.labels().iter().fold(true, |so_far, &class| so_far & (class != MISSING));
+        if is_labelled && !all.weights().unwrap_or_default().contains(&0.0) {
             return Ok(all);
         }
         let rows: Vec<usize> = (0..all.rows()).filter(counts).collect();
