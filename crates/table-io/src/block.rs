@@ -183,6 +183,19 @@ impl<'a> TextCells<'a> {
         self.span_numbers().map(move |number| spans[number])
     }
 
+    /// The spans, so many at a time.
+    #[inline]
+    pub(crate) fn groups(
+        self,
+        size: usize,
+    ) -> impl Iterator<Item = impl ExactSizeIterator<Item = Span> + Clone + 'a> {
+        let (spans, column) = (self.records.spans.as_slice(), self.column);
+        self.records
+            .rows
+            .chunks(size)
+            .map(move |rows| rows.iter().map(move |row| spans[row.first_span as usize + column]))
+    }
+
     /// Each row's position among the block's spans.
     #[inline]
     pub(crate) fn span_numbers(self) -> impl ExactSizeIterator<Item = usize> + 'a {

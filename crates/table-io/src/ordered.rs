@@ -37,7 +37,13 @@ pub(crate) fn for_each<T, R: Send, E: Send>(
     let (items, sink) = (Some(items), Some(sink));
     let state = Mutex::new(State { items, sink, results: VecDeque::new(), sunk: 0, failure: None });
     let pipeline = Pipeline { work, window, state };
-    rayon::scope(|scope| pipeline.advance(scope));
+    let run = || rayon::scope(|scope| pipeline.advance(scope));
+    // Each thread's allocator keeps what it has freed, so idle threads would add to the memory.
+    let few_threads = || rayon::ThreadPoolBuilder::new().num_threads(window).build().ok();
+    match (window < rayon::current_num_threads()).then(few_threads).flatten() {
+        Some(pool) => pool.install(run),
+        None => run(),
+    }
     lock(&pipeline.state).failure.take().map_or(Ok(()), Err)
 }
 

@@ -22,13 +22,13 @@ impl MissingWords {
         Self { replaced, numbers }
     }
 
-    pub(crate) fn are_usual(&self) -> bool {
-        self.replaced.is_none()
+    pub(crate) fn has_numbers(&self) -> bool {
+        !self.numbers.is_empty()
     }
 
     #[inline]
     pub(crate) fn has_number(&self, value: f64) -> bool {
-        !self.numbers.is_empty() && self.numbers.contains(&value)
+        self.has_numbers() && self.numbers.contains(&value)
     }
 
     pub(super) fn classify(&self, text: &str) -> Option<Cell> {

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use missing::MissingWords;
 pub(crate) use number::Number;
-pub(crate) use plain::{Shape, parse_plain};
+pub(crate) use plain::{LANES, Shape, parse_plain, parse_short};
 
 /// A value under each of two conventions: decimal point and decimal comma, or day first and month
 /// first. At least one is there.

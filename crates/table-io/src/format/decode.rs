@@ -77,10 +77,9 @@ impl Text<'_> {
         let is_start = self.unpacked == 0;
         let mut has_more = self.fill(READ_BYTES)?;
         if self.decoder.is_none() {
-            let ascii = Encoding::ascii_valid_up_to(&self.buffer);
             if let Some((marked, _)) = Encoding::for_bom(&self.buffer).filter(|_| is_start) {
                 self.decoder = Some(marked.new_decoder());
-            } else if ascii < self.buffer.len() {
+            } else if !self.buffer.is_ascii() {
                 has_more = has_more && self.fill(GUESS_REACH)?;
                 let encoding = self.guessed.get_or_init(|| Guess::new(&self.buffer)).encoding;
                 self.decoder = Some(encoding.new_decoder_without_bom_handling());

@@ -34,7 +34,7 @@ impl<const N: usize> Iterator for Marks<'_, N> {
 }
 
 /// One bit for each of the first 64 bytes.
-#[inline(never)]
+#[multiversion::multiversion(targets = "simd")]
 fn search<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> u64 {
     let mut padded = [0; 64];
     let window = bytes.first_chunk().unwrap_or_else(|| {

@@ -7,7 +7,9 @@ use table::{Categories, CategoryId, Cells, Column, DecimalMark, Notation};
 use super::evidence::Example;
 use super::{Clue, Clues, Evidence, Interned, Reading, Sighting, distinct};
 use crate::block::{Block, RawCells, Span, TextCells, trim};
-use crate::cell::{Cell, MissingWords, Number, Shape, canonical, choose, parse_plain};
+use crate::cell::{
+    Cell, LANES, MissingWords, Number, Shape, canonical, choose, parse_plain, parse_short,
+};
 use crate::wording::quoted;
 use crate::{Error, Problem};
 
@@ -110,23 +112,37 @@ impl Converter<'_> {
     #[inline(never)]
     fn numbers(self, cells: TextCells, mark: DecimalMark, clues: &mut Clues) -> Vec<f64> {
         let (text, mark_byte) = (cells.text(), b".,"[mark as usize]);
-        let mut values = vec![f64::NAN; cells.spans().len()];
+        let mut values = Vec::with_capacity(cells.spans().len());
         // One plain number of each shape tells all that the others would, so only it is observed.
         let mut is_known = [false; 3];
         let mut unobserved = 0;
-        for (row, (value, span)) in values.iter_mut().zip(cells.spans()).enumerate() {
-            let plain = parse_plain(text.as_bytes(), span.range(), mark_byte);
-            if let Some((number, shape)) = plain.or_else(|| parse_spaced(text, span, mark_byte))
-                && !self.missing.has_number(number)
-                && std::mem::replace(&mut is_known[shape as usize], true)
-            {
-                *value = number;
-                unobserved += 1;
-            } else if !span.range().is_empty()
-                && let Cell::Number(number) =
+        for (group, first_row) in cells.groups(LANES).zip((0..).step_by(LANES)) {
+            let wanted = if self.missing.has_numbers() { [false; 3] } else { is_known };
+            let short =
+                parse_short(text.as_bytes(), group.clone().map(Span::range), mark_byte, wanted);
+            let short = &short[..group.len()];
+            values.extend_from_slice(short);
+            let left = short.iter().filter(|value| value.is_nan()).count();
+            unobserved += (short.len() - left) as u64;
+            if left == 0 {
+                continue;
+            }
+            for ((value, span), row) in values[first_row..].iter_mut().zip(group).zip(first_row..) {
+                if !value.is_nan() || span.range().is_empty() {
+                    continue;
+                }
+                let plain = parse_plain(text.as_bytes(), span.range(), mark_byte);
+                if let Some((number, shape)) = plain.or_else(|| parse_spaced(text, span, mark_byte))
+                    && !self.missing.has_number(number)
+                    && std::mem::replace(&mut is_known[shape as usize], true)
+                {
+                    *value = number;
+                    unobserved += 1;
+                } else if let Cell::Number(number) =
                     self.observe(trim(&text[span.range()]), cells, row, 1, clues)
-            {
-                *value = number.value(mark as usize);
+                {
+                    *value = number.value(mark as usize);
+                }
             }
         }
         if unobserved > 0 {
@@ -136,7 +152,7 @@ impl Converter<'_> {
     }
 
     fn stored(self, mut values: Vec<f64>, first_line: u64, clues: &mut Clues) -> Vec<f64> {
-        if !self.missing.are_usual() {
+        if self.missing.has_numbers() {
             values.iter_mut().filter(|x| self.missing.has_number(**x)).for_each(|x| *x = f64::NAN);
         }
         let finite = values.iter().filter(|value| value.is_finite()).count();
