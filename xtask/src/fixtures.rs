@@ -1,7 +1,9 @@
-//! The tables in `examples/`, which the manual and the tests read.
+//! The tables in `examples/`, which the manual and the tests read, and the manual's picture.
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use pipeline::{Job, Learner};
+use table_io::{Input, ReadOptions};
 use xshell::Shell;
 
 #[derive(clap::Args)]
@@ -55,21 +57,29 @@ height,weight,foot,sex
 
 pub(crate) fn run(shell: &Shell, args: &Args) -> Result<()> {
     let files = [
-        ("weather.csv", WEATHER.to_owned()),
-        ("fish.csv", FISH.to_owned()),
-        ("people.csv", PEOPLE.to_owned()),
-        ("loans.csv", loans(1, 2000)),
-        ("new-loans.csv", loans(2001, 500)),
+        ("examples/weather.csv", WEATHER.to_owned()),
+        ("examples/fish.csv", FISH.to_owned()),
+        ("examples/people.csv", PEOPLE.to_owned()),
+        ("examples/loans.csv", loans(1, 2000)),
+        ("examples/new-loans.csv", loans(2001, 500)),
+        ("docs/tree.svg", picture()?),
     ];
-    for (name, text) in files {
-        let path = format!("examples/{name}");
+    for (path, text) in files {
         if args.check {
-            ensure!(shell.read_file(&path)? == text, "{path} is stale; run `cargo xtask fixtures`");
+            ensure!(shell.read_file(path)? == text, "{path} is stale; run `cargo xtask fixtures`");
         } else {
             shell.write_file(path, text)?;
         }
     }
     Ok(())
+}
+
+/// A small tree of the loans.
+fn picture() -> Result<String> {
+    let (input, options) = (Input::bytes("loans.csv", loans(1, 2000)), ReadOptions::default());
+    let model =
+        Job::new(&input, &options).train(&Learner::Tree(id3::Options::pruned().max_leaves(6)))?;
+    Ok(report::Picture::Svg.draw(&model, None))
 }
 
 /// Made-up loans, with an id, a date, numbers, categories and gaps.

@@ -16,7 +16,7 @@ use xshell::Shell;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Write the example tables
+    /// Write the example tables and the manual's picture
     Fixtures(fixtures::Args),
     /// Run every export on its real engine and compare the answers
     Interop(interop::Args),

@@ -85,7 +85,7 @@ pub(crate) fn calibration(curves: &[(&[CalibrationBin], Colour)]) -> Chart {
             @for (index, (bins, colour)) in curves.iter().enumerate() {
                 @let total: f64 = bins.iter().map(|bin| bin.rows).sum();
                 // A band of a few rows is mostly noise, so the line passes it by.
-                @let solid = bins.iter().filter(|bin| bin.rows >= 0.03 * total);
+                @let solid = bins.iter().filter(|bin| bin.rows >= (0.03 * total).min(20.0));
                 (frame.line(solid.map(|bin| (bin.stated, bin.observed)), *colour, dashes(index), 1.2))
                 @for bin in *bins {
                     @let (stated, observed) = (digits.percent(bin.stated), digits.percent(bin.observed));

@@ -12,6 +12,7 @@ use crate::palette::Palette;
 use crate::{tables, words};
 
 const MAX_NOTES: usize = 50;
+const FEW_ROWS: f64 = 100.0;
 
 pub(super) fn headline(report: &Report) -> Markup {
     let digits = Digits::default();
@@ -51,6 +52,9 @@ pub(super) fn headline(report: &Report) -> Markup {
     }
     html! {
         .tiles { @for (figure, meaning) in tiles { p { b { (figure) } " " (meaning) } } }
+        @if report.comparison.is_some() && report.description.rows.max(report.data.rows() as f64) < FEW_ROWS {
+            p.caution { "With so few rows, every score here is rough: other rows could rank the models otherwise." }
+        }
         @if doubt.is_some() {
             p.caution {
                 "In accuracy, no model clearly beats the commonest class: any lead is within twice "

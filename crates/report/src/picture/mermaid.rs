@@ -59,8 +59,9 @@ fn escape(text: &str) -> String {
         let is_plain = (letter.is_alphanumeric() && letter != 'ﬂ')
             || " ,=…".contains(letter)
             || (".%-".contains(letter) && before.is_alphanumeric());
-        // Formulas are looked for after codes are read, so an invisible joiner must part `$$`.
-        if letter == '$' && before == '$' {
+        // Formulas and icons are sought after codes are read, so an invisible joiner must part
+        // `$$` and `fa:fa-`.
+        if matches!((before, letter), ('$', '$') | (':', 'f')) {
             escaped.push('\u{2060}');
         }
         if is_plain {

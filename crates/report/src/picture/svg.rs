@@ -37,9 +37,9 @@ pub(super) fn document(model: &Model, limits: Limits) -> String {
 
 /// As much of the top of a tree as fits across a page, as an element of that page.
 pub(crate) fn overview(model: &Model) -> Markup {
-    const ROOM: Pair = [1100.0, 620.0];
+    const ROOM: Pair = [1100.0, 700.0];
     let lay_out = |ends| {
-        let cards = cards(model, Limits { ends, ..Limits::NONE }).0;
+        let cards = cards(model, Limits { ends, depth: 4 }).0;
         (Plan::new(&cards, 0), cards)
     };
     let fits = |(plan, _): &(Plan, _)| plan.size[0] <= ROOM[0] && plan.size[1] <= ROOM[1];

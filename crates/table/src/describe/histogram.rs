@@ -4,6 +4,8 @@ use super::ranked::Ranked;
 
 /// The span is cut into at most this many steps; rounding its ends outward can add two bins.
 const MAX_STEPS: f64 = 22.0;
+/// Few rows get fewer steps, down to this many.
+const MIN_STEPS: f64 = 10.0;
 
 /// How many values fall in each of up to 24 equal bins.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +20,7 @@ impl Histogram {
     /// Takes at least one value. It uses the bins of the `whole` column if these are only a part.
     pub(super) fn of(ranked: &Ranked, whole: Option<&Self>) -> Self {
         let sorted = ranked.values();
-        let edges = whole.map_or_else(|| edges(sorted), |whole| whole.edges.clone());
+        let edges = whole.map_or_else(|| edges(ranked), |whole| whole.edges.clone());
         let below = |edge: &f64| sorted.partition_point(|value| value < edge);
         let mut starts: Vec<usize> = edges[..edges.len() - 1].iter().map(below).collect();
         starts.push(sorted.len());
@@ -31,11 +33,14 @@ impl Histogram {
     }
 }
 
-fn edges(sorted: &[f64]) -> Vec<f64> {
+fn edges(ranked: &Ranked) -> Vec<f64> {
+    let sorted = ranked.values();
+    let rows = ranked.weight(0..sorted.len()).max(sorted.len() as f64);
+    let steps = (2.0 * rows.sqrt()).clamp(MIN_STEPS, MAX_STEPS);
     let (min, max) = (sorted[0], sorted[sorted.len() - 1]);
     // A step finer than the values themselves would leave every other bin empty.
     let finest = if sorted.iter().all(|value| value.fract() == 0.0) { 1.0 } else { 0.0 };
-    let step = (max / MAX_STEPS - min / MAX_STEPS).max(finest);
+    let step = (max / steps - min / steps).max(finest);
     round_edges(min, max, step).unwrap_or_else(|| vec![min, max])
 }
 
@@ -74,8 +79,8 @@ mod tests {
 
     #[test]
     fn a_value_on_an_edge_is_in_the_bin_above() {
-        let tenths: Vec<f64> = (3..=20).map(|n| f64::from(n) / 10.0).collect();
-        assert_eq!(histogram(&tenths).counts, [1.0; 18]);
+        let tenths: Vec<f64> = (3..=10).map(|n| f64::from(n) / 10.0).collect();
+        assert_eq!(histogram(&tenths).counts, [1.0; 8]);
     }
 
     #[test]
