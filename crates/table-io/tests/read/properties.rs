@@ -7,6 +7,9 @@ use table_io::Request;
 
 use crate::*;
 
+/// Each column's cells.
+type Batch = Vec<Vec<String>>;
+
 /// Enough bytes for several blocks.
 const LONG: usize = 900_000;
 
@@ -15,7 +18,7 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 }
 
 /// The cells in each batch of a fold, and its summary.
-fn streamed(text: &str) -> Result<(Vec<Vec<Vec<String>>>, Summary), Error> {
+fn streamed(text: &str) -> Result<(Vec<Batch>, Summary), Error> {
     let input = Input::stream("t", std::io::Cursor::new(text.to_owned()));
     Reader::new(&input, &ReadOptions::default()).fold(
         Vec::new,

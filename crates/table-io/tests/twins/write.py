@@ -5,10 +5,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
-import openpyxl  # type: ignore[import-untyped]
+import openpyxl
 import polars
-import pyarrow  # type: ignore[import-untyped]
-import pyarrow.parquet  # type: ignore[import-untyped]
+import pyarrow
+import pyarrow.parquet
 
 HERE = Path(__file__).parent
 SEEN = ["2024-01-31T10:20:30.250", "1999-12-31T23:59:59", "2024-02-29T00:00:00"]
@@ -51,7 +51,8 @@ def write_rows() -> None:
     for row in rows:
         book.active.append(row)
     titled = book.create_sheet("Titled")
-    for row in [["Report"], [], ["x", "y"], [1.234, "a"], [], [2, "b"]]:
+    report: list[list[object]] = [["Report"], [], ["x", "y"], [1.234, "a"], [], [2, "b"]]
+    for row in report:
         titled.append([None, *row])
     book.save(HERE / "openpyxl.xlsx")
 
