@@ -2,6 +2,7 @@
 //!
 //! [`text`] and [`json`] have one function for each kind of result, and each returns the whole
 //! output with its last line end. Explanations stream, so they go through an [`Explainer`].
+//! A [`Picture`] draws a model, and a [`Report`] puts a table and its models on one page.
 //!
 //! ```
 //! use report::text::{self, Style, View};

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use maud::{Markup, PreEscaped, html};
 use model_io::Model;
 use serde_json::json;
-use table::describe::{Cell, Description, Summary};
+use table::describe::{Description, Summary};
 use table::{Classifier, Field, Kind};
 
-use crate::figures::{DAY, Digits, date_unit};
+use crate::figures::{self, DAY, Digits, date_unit};
 use crate::letters::shorten;
 use crate::palette::Palette;
 use crate::words;
@@ -89,10 +89,8 @@ impl<'a> Form<'a> {
         let summary = self.summaries.get(field.name.as_str());
         let numbers = summary.filter(|summary| summary.kind == field.kind.name());
         let numbers = numbers.and_then(|summary| summary.numbers.as_ref());
-        let commonest = match summary.and_then(|summary| summary.commonest.first()) {
-            Some((Cell::Text(text), _)) => Some(text),
-            _ => None,
-        };
+        let commonest = summary.and_then(|summary| summary.commonest.first());
+        let commonest = commonest.map(|(value, _)| figures::cell(value));
         let column = exact(&field.name);
         html! {
             label {
@@ -101,7 +99,7 @@ impl<'a> Form<'a> {
                     Kind::Category(values) if values.len() <= MAX_CHOICES => select data-column=(column) {
                         option value="" {}
                         @for value in values.iter() {
-                            option value=(exact(value)) selected[Some(value) == commonest] { (shorten(value, 60)) }
+                            option value=(exact(value)) selected[Some(value) == commonest.as_ref()] { (shorten(value, 60)) }
                         }
                     },
                     Kind::Category(_) => { input type="text" data-column=(column) value=[commonest]; }
