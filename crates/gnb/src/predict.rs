@@ -71,10 +71,14 @@ fn fill_classes(scores: &[f64], classes: &mut [ClassId]) {
 
 #[multiversion(targets = "simd")]
 fn add_log_densities(densities: &[Normal], values: &[f64], scores: &mut [f64]) {
-    for (&density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
-        for (score, &value) in scores.iter_mut().zip(values) {
-            let term = density.log_density(value);
-            *score += if value.is_nan() { 0.0 } else { term };
+    /// Taking every class in turn over this few rows lets the next ones load meanwhile.
+    const STRIP: usize = 128;
+    for (strip, start) in values.chunks(STRIP).zip((0..).step_by(STRIP)) {
+        for (&density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
+            for (score, &value) in scores[start..].iter_mut().zip(strip) {
+                let term = density.log_density(value);
+                *score += if value.is_nan() { 0.0 } else { term };
+            }
         }
     }
 }

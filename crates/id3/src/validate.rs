@@ -89,9 +89,10 @@ fn check_split(split: &Split, schema: &Schema) -> Result<(), &'static str> {
             let last = routes.last().ok_or("has no categories")?.0;
             require((last as usize) < field.categories().len(), "names an unknown category")?;
             require(routes.is_sorted_by(|a, b| a.0 < b.0), "names a category twice")?;
-            let reachable =
-                |(branch, list): (usize, &Vec<u32>)| !list.is_empty() || missing == Some(branch);
-            require(groups.lists().iter().enumerate().all(reachable), "has a branch for no value")
+            let mut is_reached = vec![false; split.branches()];
+            let branches = routes.iter().map(|route| route.1 as usize).chain(missing);
+            branches.for_each(|branch| is_reached[branch] = true);
+            require(!is_reached.contains(&false), "has a branch for no value")
         }
     }
 }

@@ -8,7 +8,7 @@ const MAX_BINS: usize = 255;
 const SAMPLE_ROWS: usize = 4096;
 /// Even steps across a column's range, each knowing the first bin that it touches.
 const GUIDE_STEPS: usize = 2048;
-const BLOCK_ROWS: usize = 4096;
+const BLOCK_ROWS: usize = 1024;
 
 /// How one column's cells map to bins.
 pub(super) enum Binning {
@@ -27,6 +27,21 @@ impl Binning {
                 Self::Categories(known_as.len())
             }
             _ => Self::Unbinned,
+        }
+    }
+
+    fn cells(&self, column: &BoundColumn, rows: usize) -> Vec<u8> {
+        match (self, column) {
+            (Self::Numbers(edges), BoundColumn::Numbers(values)) => match edges.halvings {
+                0..=1 => edges.cells::<1>(values),
+                2 => edges.cells::<2>(values),
+                3..=4 => edges.cells::<4>(values),
+                _ => edges.cells::<8>(values),
+            },
+            (&Self::Categories(count), BoundColumn::Categories { codes, .. }) => {
+                codes.iter().map(|&code| code.min(count as u32) as u8).collect()
+            }
+            _ => vec![0; rows],
         }
     }
 
@@ -55,6 +70,8 @@ pub(super) struct Edges {
     /// The greatest value of each bin, then infinities, so that no search runs off the end.
     tops: Box<[f64; 512]>,
     bins: usize,
+    /// Whether each bin can hold only one value.
+    pub(super) is_single: Vec<bool>,
     origin: f64,
     steps_per_unit: f64,
     guide: Box<[u8; GUIDE_STEPS]>,
@@ -72,6 +89,7 @@ impl Edges {
         let mut edges = Self {
             tops: Box::new([f64::INFINITY; 512]),
             bins: tops.len() + 1,
+            is_single: Vec::new(),
             origin: *origin,
             steps_per_unit: ((GUIDE_STEPS - 1) as f64 / (end - origin))
                 .clamp(f64::MIN_POSITIVE, f64::MAX),
@@ -79,6 +97,8 @@ impl Edges {
             halvings: 0,
         };
         edges.tops[..tops.len()].copy_from_slice(&tops);
+        edges.is_single =
+            (0..edges.bins).map(|bin| edges.span(bin)).map(|[low, high]| low == high).collect();
         let mut tops_in_step = [0u8; GUIDE_STEPS];
         tops.iter().for_each(|&top| tops_in_step[edges.step(top)] += 1);
         for step in 1..GUIDE_STEPS {
@@ -91,22 +111,26 @@ impl Edges {
     /// Never less for a greater value, which is all that the guide relies on.
     #[inline(always)]
     fn step(&self, value: f64) -> usize {
-        (((value - self.origin) * self.steps_per_unit) as u32 as usize).min(GUIDE_STEPS - 1)
+        const LAST: f64 = (GUIDE_STEPS - 1) as f64;
+        /// Added to a small number, this leaves its whole part in the last bits of the sum.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        let steps = (value - self.origin) * self.steps_per_unit;
+        let steps = if steps > 0.0 { steps } else { 0.0 };
+        let steps = if steps < LAST { steps } else { LAST };
+        (steps + ROUNDER).to_bits() as usize % GUIDE_STEPS
     }
 
-    fn fill(&self, values: &[f64], bins: &mut [u8]) {
-        for (bin, &value) in bins.iter_mut().zip(values) {
-            *bin = self.guide[self.step(value)];
-        }
-        for stride in (0..self.halvings).rev().map(|power| 1u8 << power) {
-            for (bin, &value) in bins.iter_mut().zip(values) {
-                let is_past = value > self.tops[usize::from(*bin) + usize::from(stride) - 1];
-                *bin += stride * u8::from(is_past);
+    /// A count of halvings that is known when compiling leaves no loop inside the loop.
+    fn cells<const HALVINGS: u32>(&self, values: &[f64]) -> Vec<u8> {
+        let bin = |&value: &f64| {
+            let mut bin = self.guide[self.step(value)];
+            for stride in (0..HALVINGS).rev().map(|power| 1u8 << power) {
+                bin += stride
+                    * u8::from(value > self.tops[usize::from(bin) + usize::from(stride) - 1]);
             }
-        }
-        for (bin, value) in bins.iter_mut().zip(values) {
-            *bin = if value.is_nan() { self.bins as u8 } else { *bin };
-        }
+            std::hint::select_unpredictable(value.is_nan(), self.bins as u8, bin)
+        };
+        values.iter().map(bin).collect()
     }
 
     pub(super) fn span(&self, bin: usize) -> [f64; 2] {
@@ -114,17 +138,19 @@ impl Edges {
     }
 }
 
-/// The greatest value of each bin but the last.
+/// The greatest value of each bin but the last. Bins narrow toward both ends, where a cut that
+/// takes a few rows off is hardest to rule out.
 fn quantile_tops(sample: &Sorted) -> Vec<f64> {
-    let mut share = sample.values().len().div_ceil(MAX_BINS - 1).max(1);
+    let size = sample.values().len();
+    let mut widest = size.div_ceil(MAX_BINS - 20).max(1);
     loop {
-        let (mut tops, mut held) = (Vec::new(), 0);
+        let (mut tops, mut held, mut before) = (Vec::new(), 0, 0);
         for (value, count) in sample.runs() {
-            held += count;
-            if count >= share && tops.last() != Some(&value.next_down()) && value > f64::MIN {
+            (held, before) = (held + count, before + count);
+            if count >= widest && tops.last() != Some(&value.next_down()) && value > f64::MIN {
                 tops.push(value.next_down());
             }
-            if held >= share {
+            if held >= widest.min(2 + before.min(size - before) / 3) {
                 tops.push(value);
                 held = 0;
             }
@@ -132,45 +158,43 @@ fn quantile_tops(sample: &Sorted) -> Vec<f64> {
         if tops.len() < MAX_BINS {
             return tops;
         }
-        share += share.div_ceil(4);
+        widest += widest.div_ceil(4);
     }
 }
 
-/// Every cell's bin, row after row, so that one cache line serves a whole row.
+/// Every cell's bin.
 pub(super) struct Bins {
     pub(super) columns: Vec<Binning>,
     /// Where each column's bins start among all the columns' slots, and where the last one's end.
     pub(super) starts: Vec<usize>,
-    cells: Vec<u8>,
+    /// For work on one column, which then fits in a near cache.
+    by_column: Vec<Vec<u8>>,
+    /// For work on every column, where one cache line serves a whole row.
+    by_row: Vec<u8>,
 }
 
 impl Bins {
     pub(super) fn new(sources: &[BoundColumn], rows: usize) -> Self {
         let width = sources.len();
-        let columns = parallel::map(sources, width * SAMPLE_ROWS, Binning::new);
+        let binned = parallel::map(sources, rows * width, |source| {
+            let binning = Binning::new(source);
+            let cells = binning.cells(source, rows);
+            (binning, cells)
+        });
+        let (columns, by_column): (Vec<Binning>, Vec<Vec<u8>>) = binned.into_iter().unzip();
         let mut starts = vec![0];
-        columns
-            .iter()
-            .for_each(|column| starts.push(starts[starts.len() - 1] + column.missing_bin() + 1));
-        let mut cells = vec![0; rows * width];
-        let blocks = cells.chunks_mut(BLOCK_ROWS * width.max(1)).zip((0..).step_by(BLOCK_ROWS));
+        for column in &columns {
+            starts.push(starts[starts.len() - 1] + column.missing_bin() + 1);
+        }
+        let mut by_row = vec![0; rows * width];
+        let blocks = by_row.chunks_mut(BLOCK_ROWS * width.max(1)).zip((0..).step_by(BLOCK_ROWS));
         parallel::map(blocks, rows * width, |(block, first)| {
-            let mut bins = vec![0; block.len() / width];
-            for (feature, (column, source)) in columns.iter().zip(sources).enumerate() {
-                match (column, source) {
-                    (Binning::Numbers(edges), BoundColumn::Numbers(values)) => {
-                        edges.fill(&values[first..], &mut bins);
-                    }
-                    (&Binning::Categories(count), BoundColumn::Categories { codes, .. }) => {
-                        let pairs = bins.iter_mut().zip(&codes[first..]);
-                        pairs.for_each(|(bin, &code)| *bin = code.min(count as u32) as u8);
-                    }
-                    _ => continue,
-                }
-                block.chunks_exact_mut(width).zip(&bins).for_each(|(row, &bin)| row[feature] = bin);
+            for (feature, cells) in by_column.iter().enumerate() {
+                let pairs = block[feature..].iter_mut().step_by(width).zip(&cells[first..]);
+                pairs.for_each(|(slot, &bin)| *slot = bin);
             }
         });
-        Self { columns, starts, cells }
+        Self { columns, starts, by_column, by_row }
     }
 
     /// The number of bins of all columns together.
@@ -180,11 +204,10 @@ impl Bins {
 
     #[inline(always)]
     pub(super) fn row(&self, row: u32) -> &[u8] {
-        &self.cells[row as usize * self.columns.len()..][..self.columns.len()]
+        &self.by_row[row as usize * self.columns.len()..][..self.columns.len()]
     }
 
-    #[inline(always)]
-    pub(super) fn cell(&self, row: u32, feature: usize) -> usize {
-        usize::from(self.cells[row as usize * self.columns.len() + feature])
+    pub(super) fn column(&self, feature: usize) -> &[u8] {
+        &self.by_column[feature]
     }
 }

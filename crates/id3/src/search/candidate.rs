@@ -5,7 +5,6 @@ use table::{BoundColumn, CategoryId, MISSING};
 
 use super::Weight;
 use super::rules::NodeRules;
-use super::sweep::Sweep;
 use crate::{Groups, Split};
 
 #[derive(Clone, Debug)]
@@ -107,14 +106,23 @@ impl Candidate {
 /// sends missing values left; a split on being missing comes last.
 pub(super) struct BestCut<'a> {
     node: &'a NodeRules<'a>,
-    /// No dearer split is of interest.
+    charge: f64,
+    /// No dearer cut is of interest.
     ceiling: f64,
     best: Option<(f64, [Weight; 2], Cut)>,
 }
 
 impl<'a> BestCut<'a> {
-    pub(super) fn new(node: &'a NodeRules, ceiling: f64) -> Self {
-        Self { node, ceiling, best: None }
+    /// `cuts` counts the column's cuts, and is called only if the rules charge for them.
+    pub(super) fn new(node: &'a NodeRules, ceiling: f64, cuts: impl FnOnce() -> usize) -> Self {
+        let charge = node.cut_charge(cuts);
+        let must_pay = if node.wants_only_gains { node.cost - charge } else { f64::MAX };
+        Self { node, charge, ceiling: ceiling.min(must_pay), best: None }
+    }
+
+    /// Loses interest in cuts that are dearer than one known to exist.
+    pub(super) fn expect(&mut self, cost: f64) {
+        self.ceiling = self.ceiling.min(cost + 4.0 * self.node.tolerance);
     }
 
     /// The branches of missing values that are worth a sweep each.
@@ -128,10 +136,15 @@ impl<'a> BestCut<'a> {
         self.ceiling
     }
 
-    /// Considers the cut where a sweep stands, in the `gap` between two values.
+    /// Considers a cut in the `gap` between two values, with these weights on its sides.
     #[inline(always)]
-    pub(super) fn offer(&mut self, sweep: &Sweep, gap: [Neighbour; 2], missing: Option<u32>) {
-        let (cost, weights) = (sweep.cost(), sweep.weights());
+    pub(super) fn offer(
+        &mut self,
+        cost: f64,
+        weights: [Weight; 2],
+        gap: [Neighbour; 2],
+        missing: Option<u32>,
+    ) {
         let improves = |&(best, _, cut): &(f64, _, Cut)| {
             cost < best - self.node.tolerance || gap[0].order() < cut.gap[0].order()
         };
@@ -144,16 +157,11 @@ impl<'a> BestCut<'a> {
         }
     }
 
-    /// The column's candidate, given the class weights of its missing values and its count of cuts.
-    pub(super) fn finish(
-        self,
-        feature: usize,
-        missing: &[Weight],
-        cuts: impl FnOnce() -> usize,
-    ) -> Option<Candidate> {
+    /// The column's candidate, given the class weights of its missing values.
+    pub(super) fn finish(&self, feature: usize, missing: &[Weight]) -> Option<Candidate> {
         let node = self.node;
         let by_cut = self.best.map(|(cost, weights, cut)| {
-            node.candidate(feature, cost, node.cut_charge(cuts), &weights, Test::Cut(cut))
+            node.candidate(feature, cost, self.charge, &weights, Test::Cut(cut))
         });
         let missing_weight: Weight = missing.iter().sum();
         let weights = [node.weight - missing_weight, missing_weight];
@@ -163,7 +171,7 @@ impl<'a> BestCut<'a> {
         let present = node.totals.weights.iter().zip(missing).map(|(all, missing)| all - missing);
         let cost = node.impurity.cost_of(present) + node.impurity.cost_of(missing.iter().copied());
         let by_absence = node.candidate(feature, cost, 0.0, &weights, Test::IsMissing);
-        let is_no_worse = |cut: &Candidate| cut.cost <= cost + node.tolerance;
+        let is_no_worse = |cut: &Candidate| cut.gain >= by_absence.gain - node.tolerance;
         by_cut.filter(is_no_worse).or(Some(by_absence))
     }
 }

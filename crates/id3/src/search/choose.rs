@@ -23,7 +23,6 @@ pub(crate) fn choose_split(
 ) -> Option<Split> {
     let mut candidates = rows.candidates(node);
     let looks_ahead = !heritage.has_looked_ahead && lookahead::is_called_for(node, &candidates);
-    let every_candidate = looks_ahead.then(|| candidates.clone());
     heritage.has_looked_ahead |= looks_ahead;
     node.shortlist(&mut candidates);
     match &heritage.backdrop {
@@ -36,7 +35,5 @@ pub(crate) fn choose_split(
         _ => {}
     }
     let usual = node.winner(&candidates).map(|candidate| candidate.split(node));
-    every_candidate
-        .and_then(|all| lookahead::better_split(node, rows, &all, usual.as_ref()))
-        .or(usual)
+    looks_ahead.then(|| lookahead::better_split(node, rows, usual.as_ref())).flatten().or(usual)
 }

@@ -7,6 +7,8 @@ use super::{Training, Weight};
 /// The rows that one thread takes at a time.
 const BLOCK_ROWS: usize = 1 << 15;
 
+const FETCHED_ROWS: usize = 64;
+
 /// Rows in blocks of one class each, with that class's number.
 pub(super) fn blocks(by_class: &[Vec<u32>]) -> impl Iterator<Item = (usize, &[u32])> {
     let classes = by_class.iter().enumerate();
@@ -24,11 +26,12 @@ impl Histogram {
         let cells = by_class.iter().map(Vec::len).sum::<usize>() * bins.columns.len();
         let parts = parallel::map(blocks(by_class), cells / 8, |(class, rows)| {
             let mut slots = vec![0; bins.slots()];
-            for &row in rows {
-                let weight = training.weight(row);
-                for (&bin, start) in bins.row(row).iter().zip(&bins.starts) {
-                    slots[start + usize::from(bin)] += weight;
-                }
+            for rows in rows.chunks(FETCHED_ROWS) {
+                // Fetching many rows at once overlaps their cache misses, which counting cannot.
+                let ends =
+                    rows.iter().map(|&row| bins.row(row)).map(|row| row[0] ^ row[row.len() - 1]);
+                std::hint::black_box(ends.fold(0, |a, b| a ^ b));
+                add_rows(training, rows, &mut slots);
             }
             (class, slots)
         });
@@ -60,5 +63,15 @@ impl Histogram {
     pub(super) fn column(&self, training: &Training, feature: usize) -> Vec<&[Weight]> {
         let starts = &training.bins().starts;
         self.0.iter().map(|slots| &slots[starts[feature]..starts[feature + 1]]).collect()
+    }
+}
+
+fn add_rows(training: &Training, rows: &[u32], slots: &mut [Weight]) {
+    let bins = training.bins();
+    for &row in rows {
+        let weight = training.weight(row);
+        for (&bin, start) in bins.row(row).iter().zip(&bins.starts) {
+            slots[start + usize::from(bin)] += weight;
+        }
     }
 }

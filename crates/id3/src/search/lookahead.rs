@@ -15,17 +15,17 @@ const LEAST_SHARE: Weight = 4;
 pub(super) fn is_called_for(node: &NodeRules, candidates: &[Candidate]) -> bool {
     node.tree.is_pruned()
         && node.weight * LEAST_SHARE >= node.training.total
-        && (2..=MAX_COLUMNS).contains(&candidates.len())
+        && (2..=MAX_COLUMNS).contains(&node.training.columns.len())
         && candidates.iter().all(|candidate| candidate.gain < node.bits(CLEAR_BITS))
 }
 
 /// A column's most even split, if two levels from it gain clearly more than from the `usual` one.
 pub(super) fn better_split(
     node: &NodeRules,
-    rows: &Rows,
-    candidates: &[Candidate],
+    rows: &mut Rows,
     usual: Option<&Split>,
 ) -> Option<Split> {
+    let candidates = rows.candidates(&NodeRules { wants_only_gains: false, ..*node });
     let mut to_beat =
         usual.map_or(0.0, |split| two_level_gain(node, rows, split)) + node.bits(CLEAR_BITS);
     let by_class = rows.by_class();

@@ -18,16 +18,19 @@ mod bins;
 mod candidate;
 mod categories;
 mod choose;
+mod deal;
 mod histogram;
 mod impurity;
 mod lookahead;
 mod narrow;
+mod refine;
 mod rules;
 mod sorted;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod training;
+mod unit_sweep;
 
 use table::ClassId;
 

@@ -101,11 +101,13 @@ impl<'a> Rules<'a> {
             tolerance: TOLERANCE * real(weight),
             least_branch: self.least_branch(weight),
             room,
+            wants_only_gains: self.is_pruned(),
         }
     }
 }
 
 /// The rules at one node.
+#[derive(Clone, Copy)]
 pub(crate) struct NodeRules<'a> {
     pub(super) tree: &'a Rules<'a>,
     pub(super) training: &'a Training<'a>,
@@ -115,8 +117,10 @@ pub(crate) struct NodeRules<'a> {
     pub(super) cost: f64,
     /// Costs closer than this are equal.
     pub(super) tolerance: f64,
-    least_branch: Weight,
+    pub(super) least_branch: Weight,
     pub(super) room: Room,
+    /// Whether a column that cannot pay its charge may go without a candidate.
+    pub(super) wants_only_gains: bool,
 }
 
 impl NodeRules<'_> {
@@ -132,7 +136,7 @@ impl NodeRules<'_> {
     /// The charge for choosing one of a column's cuts. The textbook makes none.
     pub(super) fn cut_charge(&self, cuts: impl FnOnce() -> usize) -> f64 {
         if self.tree.is_pruned() {
-            self.bits((cuts().min(MOST_CHARGED_CUTS) as f64).log2())
+            self.bits((cuts().clamp(1, MOST_CHARGED_CUTS) as f64).log2())
         } else {
             0.0
         }

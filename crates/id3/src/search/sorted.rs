@@ -5,8 +5,10 @@ use table::{BoundColumn, ClassId, MISSING, parallel};
 
 use super::candidate::{BestCut, Candidate, Neighbour};
 use super::categories::CategoryWeights;
-use super::rules::NodeRules;
+use super::deal::deal;
+use super::rules::{MOST_CHARGED_CUTS, NodeRules};
 use super::sweep::{Sides, Sweep};
+use super::unit_sweep::UnitSweep;
 use super::{Branch, ClassTotals, Rows, Training, Weight};
 use crate::Split;
 
@@ -25,6 +27,7 @@ struct Row {
 
 /// One cell's place in its column's order.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 struct Entry {
     /// The position among the node's rows.
     row: u16,
@@ -66,7 +69,9 @@ impl SortedRows {
     }
 
     pub(super) fn candidates(&self, node: &NodeRules) -> Vec<Candidate> {
-        let mut scratch = Scratch::default();
+        let unit_sweep = UnitSweep::new(node, self.rows.iter().map(|row| row.class));
+        let mut scratch =
+            Scratch { unit_sweep, costs: vec![0.0; self.len()], ..Scratch::default() };
         let (mut candidates, mut ceiling) = (Vec::new(), f64::INFINITY);
         for (feature, entries) in self.columns().enumerate() {
             if entries[0].rank == entries[entries.len() - 1].rank || ceiling < -node.tolerance / 2.0
@@ -78,9 +83,7 @@ impl SortedRows {
                     self.weigh_categories(entries, codes, node, &mut scratch.categories);
                     scratch.categories.candidate(node, feature, ceiling)
                 }
-                _ => {
-                    self.best_cut(entries, feature, BestCut::new(node, ceiling), node, &mut scratch)
-                }
+                _ => self.best_cut(entries, feature, ceiling, node, &mut scratch),
             };
             if let Some(candidate) = found {
                 ceiling = node.ceiling(ceiling, &candidate);
@@ -115,9 +118,9 @@ impl SortedRows {
         &self,
         entries: &[Entry],
         feature: usize,
-        mut best: BestCut,
+        ceiling: f64,
         node: &NodeRules,
-        Scratch { missing, room, .. }: &mut Scratch,
+        Scratch { missing, room, unit_sweep, costs, .. }: &mut Scratch,
     ) -> Option<Candidate> {
         let gaps = entries.iter().rev().take_while(|entry| entry.rank == MISSING_RANK).count();
         let (present, absent) = entries.split_at(entries.len() - gaps);
@@ -126,23 +129,40 @@ impl SortedRows {
         for row in absent.iter().map(|&entry| self.row(entry)) {
             missing[row.class as usize] += row.weight;
         }
+        let gap = |step: usize| {
+            let neighbour =
+                |entry: Entry| Neighbour::Ranked { rank: entry.rank, row: self.row(entry).index };
+            [neighbour(present[step]), neighbour(present[step + 1])]
+        };
+        let steps = || {
+            present.iter().zip(&present[1..]).map(|(own, next)| (own.row, own.rank != next.rank))
+        };
+        let cuts = || steps().filter(|&(_, is_cut)| is_cut).take(MOST_CHARGED_CUTS).count();
+        let mut best = BestCut::new(node, ceiling, cuts);
         for &branch in BestCut::missing_branches(gaps > 0) {
-            let left = |class: usize| if branch == Some(0) { missing[class] } else { 0 };
+            let head = if branch == Some(0) { absent } else { &[] };
+            if let Some(sweep) = unit_sweep {
+                let least = sweep.run(head.iter().map(|entry| entry.row), steps(), costs);
+                let is_best = |&cost: &f64| cost <= least + node.tolerance;
+                if least <= best.ceiling()
+                    && let Some(step) = costs.iter().position(is_best)
+                {
+                    let left = (head.len() + step + 1) as Weight;
+                    best.offer(costs[step], [left, node.weight - left], gap(step), branch);
+                }
+                continue;
+            }
+            let left = |class: usize| if head.is_empty() { 0 } else { missing[class] };
             let mut sweep = Sweep::new(node.impurity, &node.totals.weights, left, room);
-            for pair in present.windows(2) {
-                let row = self.row(pair[0]);
+            for (step, (row, is_cut)) in steps().enumerate() {
+                let row = self.rows[usize::from(row)];
                 sweep.shift(row.class as usize, row.weight);
-                if (sweep.cost() <= best.ceiling()) & (pair[0].rank != pair[1].rank) {
-                    let gap = [pair[0], pair[1]].map(|entry| Neighbour::Ranked {
-                        rank: entry.rank,
-                        row: self.row(entry).index,
-                    });
-                    best.offer(&sweep, gap, branch);
+                if (sweep.cost() <= best.ceiling()) & is_cut {
+                    best.offer(sweep.cost(), sweep.weights(), gap(step), branch);
                 }
             }
         }
-        let cuts = || present.windows(2).filter(|pair| pair[0].rank != pair[1].rank).count();
-        best.finish(feature, missing, cuts)
+        best.finish(feature, missing)
     }
 
     #[inline(always)]
@@ -160,7 +180,10 @@ impl SortedRows {
         let branch = |row: &Row| split.branch(column.value(row.index as usize)).unwrap_or(0) as u16;
         let mut places: Vec<Place> =
             self.rows.iter().map(|row| Place { branch: branch(row), row: 0 }).collect();
-        let mut children = vec![(ClassTotals::default(), Vec::new()); split.branches()];
+        let mut sizes = vec![0; split.branches()];
+        places.iter().for_each(|place| sizes[usize::from(place.branch)] += 1);
+        let child = |size: usize| (ClassTotals::default(), Vec::with_capacity(size));
+        let mut children: Vec<_> = sizes.into_iter().map(child).collect();
         for (row, place) in self.rows.iter().zip(&mut places) {
             let (totals, rows) = &mut children[usize::from(place.branch)];
             let class: ClassId = node.totals.classes[row.class as usize];
@@ -168,44 +191,19 @@ impl SortedRows {
             rows.push(Row { class: totals.add(class, row.weight) as u32, ..*row });
         }
         let width = node.training.columns.len();
-        let room = |(totals, rows): &(ClassTotals, Vec<Row>)| {
-            Vec::with_capacity(if may_split(totals) { rows.len() * width } else { 0 })
-        };
-        let mut lists: Vec<Vec<Entry>> = children.iter().map(room).collect();
-        if lists.iter().any(|list| list.capacity() > 0) {
-            self.deal_entries(&places, &mut lists);
+        let mut lists = vec![Vec::new(); children.len()];
+        if children.iter().any(|(totals, _)| may_split(totals)) {
+            let moved = self.entries.iter().map(|entry| {
+                let Place { branch, row } = places[usize::from(entry.row)];
+                (usize::from(branch), Entry { row, rank: entry.rank })
+            });
+            lists = deal(moved, children.iter().map(|(_, rows)| rows.len() * width));
         }
-        let branch = |((totals, rows), entries): (_, Vec<Entry>)| {
-            (totals, (!entries.is_empty()).then_some(Rows::Sorted(Self { rows, entries })))
+        let branch = |((totals, rows), entries)| {
+            let rows = may_split(&totals).then_some(Rows::Sorted(Self { rows, entries }));
+            (totals, rows)
         };
         children.into_iter().zip(lists).map(branch).collect()
-    }
-
-    /// Deals the entries, in order, to those of the branches' lists that have room.
-    fn deal_entries(&self, places: &[Place], lists: &mut [Vec<Entry>]) {
-        let moved = |entry: &Entry| {
-            let Place { branch, row } = places[usize::from(entry.row)];
-            (usize::from(branch), Entry { row, rank: entry.rank })
-        };
-        if lists.len() > 2 {
-            for (branch, entry) in self.entries.iter().map(moved) {
-                if lists[branch].capacity() > 0 {
-                    lists[branch].push(entry);
-                }
-            }
-            return;
-        }
-        // Writing every entry and advancing only past those that belong leaves nothing to mispredict.
-        for (own, list) in lists.iter_mut().enumerate().filter(|(_, list)| list.capacity() > 0) {
-            list.resize(list.capacity(), Entry::default());
-            let mut next = 0;
-            for (branch, entry) in self.entries.iter().map(moved) {
-                let Some(slot) = list.get_mut(next) else { break };
-                *slot = entry;
-                next += usize::from(branch == own);
-            }
-            list.truncate(next);
-        }
     }
 }
 
@@ -220,15 +218,21 @@ struct Place {
 struct Scratch {
     missing: Vec<Weight>,
     room: Vec<Sides>,
+    unit_sweep: Option<UnitSweep>,
+    costs: Vec<f64>,
     categories: CategoryWeights,
 }
 
 fn sort_column(column: &BoundColumn, rows: &[Row], entries: &mut [Entry]) {
     let indices = rows.iter().map(|row| row.index as usize);
+    // The trips to memory overlap best in a loop that does nothing else.
     let keys: Vec<u64> = match column {
         BoundColumn::Numbers(values) => {
-            let key = |value: f64| if value.is_nan() { u64::MAX } else { order_key(value) };
-            indices.map(|index| key(values[index])).collect()
+            let values: Vec<f64> = indices.map(|index| values[index]).collect();
+            values
+                .into_iter()
+                .map(|value| if value.is_nan() { u64::MAX } else { order_key(value) })
+                .collect()
         }
         BoundColumn::Categories { codes, .. } => {
             let key = |code| if code == MISSING { u64::MAX } else { u64::from(code) << 16 };
