@@ -26,12 +26,15 @@ impl Model {
         for &log_prior in self.log_priors() {
             scores.resize(scores.len() + rows.len(), log_prior);
         }
+        let mut numbers = Vec::new();
         for (likelihood, column) in self.likelihoods().iter().zip(columns) {
             match (likelihood, column) {
                 (Likelihood::Normal(densities), BoundColumn::Numbers(values)) => {
-                    add_log_densities(densities, &values[rows.clone()], &mut scores);
+                    numbers.push((densities.as_slice(), &values[rows.clone()]));
                 }
                 (Likelihood::Categorical(log_shares), _) => {
+                    // Terms are added in column order, as the exports add them.
+                    add_number_columns(&std::mem::take(&mut numbers), &mut scores);
                     for (offset, row) in rows.clone().enumerate() {
                         let Value::Category(code) = column.value(row) else { continue };
                         for (class, share) in log_shares[code as usize].iter().enumerate() {
@@ -42,6 +45,7 @@ impl Model {
                 _ => {}
             }
         }
+        add_number_columns(&numbers, &mut scores);
         scores
     }
 
@@ -69,16 +73,34 @@ fn fill_classes(scores: &[f64], classes: &mut [ClassId]) {
     }
 }
 
+/// A strip of rows keeps its scores in registers across several columns, which also keeps several
+/// streams coming from memory.
 #[multiversion(targets = "simd")]
-fn add_log_densities(densities: &[Normal], values: &[f64], scores: &mut [f64]) {
-    /// Taking every class in turn over this few rows lets the next ones load meanwhile.
-    const STRIP: usize = 128;
-    for (strip, start) in values.chunks(STRIP).zip((0..).step_by(STRIP)) {
-        for (&density, scores) in densities.iter().zip(scores.chunks_exact_mut(values.len())) {
-            for (score, &value) in scores[start..].iter_mut().zip(strip) {
-                let term = density.log_density(value);
-                *score += if value.is_nan() { 0.0 } else { term };
+fn add_number_columns(columns: &[(&[Normal], &[f64])], scores: &mut [f64]) {
+    const STRIP: usize = 32;
+    for columns in columns.chunks(8) {
+        let rows = columns[0].1.len();
+        for start in (0..rows).step_by(STRIP) {
+            for (class, scores) in scores.chunks_exact_mut(rows).enumerate() {
+                if let Some(strip) = scores[start..].first_chunk_mut::<STRIP>() {
+                    let mut sums = *strip;
+                    add_strip(columns, class, start, &mut sums);
+                    *strip = sums;
+                } else {
+                    add_strip(columns, class, start, &mut scores[start..]);
+                }
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_strip(columns: &[(&[Normal], &[f64])], class: usize, start: usize, scores: &mut [f64]) {
+    for (densities, values) in columns {
+        let (density, values) = (densities[class], &values[start..][..scores.len()]);
+        for (score, &value) in scores.iter_mut().zip(values) {
+            let term = density.log_density(value);
+            *score += if value.is_nan() { 0.0 } else { term };
         }
     }
 }

@@ -20,6 +20,7 @@
 //! NaN stands for a missing value and is skipped; other values must be finite. A statistic that
 //! is undefined, such as the sample variance of one value, is `None`. Nothing is rounded.
 
+mod grid;
 mod information;
 mod moments;
 mod order;

@@ -112,6 +112,28 @@ proptest! {
     }
 
     #[test]
+    fn counting_on_a_grid_equals_sorting(
+        steps in prop::collection::vec(-300..300, 7..50),
+        decimals in 0..4,
+        stray in prop_oneof![Just(f64::NAN), Just(-0.0), Just(1e9), -3.0..3.0],
+    ) {
+        let on_grid = steps.iter().cycle().map(|&step| f64::from(step) / 10f64.powi(decimals));
+        let mut values: Vec<f64> = on_grid.take(5000).collect();
+        values[4321] = stray;
+        prop_assert_eq!(Sorted::new(&values), Sorted::weighted(&values, &[1.0; 5000]));
+    }
+
+    #[test]
+    fn quantiles_of_tied_values_equal_those_by_position(values in cells(), share in 0.0..=1.0) {
+        let mut present: Vec<f64> = values.iter().copied().filter(|x| !x.is_nan()).collect();
+        present.sort_by(f64::total_cmp);
+        let position = share * (present.len() as f64 - 1.0);
+        let at = |position: f64| present.get(position as usize).copied();
+        prop_assert_eq!(stats_core::quantile(&values, share, QuantileMethod::Lower), at(position));
+        prop_assert_eq!(stats_core::quantile(&values, share, QuantileMethod::Higher), at(position.ceil()));
+    }
+
+    #[test]
     fn keys_sort_as_their_values(a: f64, b: f64) {
         prop_assert_eq!(Some(order_key(a).cmp(&order_key(b))), a.partial_cmp(&b));
         prop_assert_eq!(from_order_key(order_key(a)), a);

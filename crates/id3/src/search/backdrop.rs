@@ -6,15 +6,16 @@
 use std::sync::OnceLock;
 
 use stats_core::{entropy, gini, order_key};
-use table::{BoundColumn, ClassId, Value};
+use table::{ClassId, Value};
 
 use super::impurity::real;
+use super::ordering::{MISSING_KEY, ascending, category_key};
 use super::rules::NodeRules;
 use super::{Candidate, Training, Weight};
 use crate::Split;
 
 /// The backdrop of a node is its highest ancestor with no more rows than this.
-const MAX_ROWS: f64 = 4096.0;
+const MAX_ROWS: f64 = 1024.0;
 /// The backdrop counts for this many rows beside the node's own.
 const BORROWED_ROWS: f64 = 20.0;
 /// A candidate with less than this share of the best gain is past saving.
@@ -77,12 +78,13 @@ impl Backdrop {
 
     /// The weight of a class's rows that a two-way split sends down each branch.
     fn branches(&self, training: &Training, split: &Split, class: ClassId) -> [Weight; 2] {
-        let column = &training.columns[split.feature()];
-        let sort = || self.by_class.iter().map(|rows| cumulative(training, column, rows)).collect();
+        let sort = || {
+            self.by_class.iter().map(|rows| cumulative(training, split.feature(), rows)).collect()
+        };
         let slot = self.classes.partition_point(|&own| own < class);
         let cells = &self.columns[split.feature()].get_or_init(sort)[slot];
         let below = |key: u64| cells[cells.partition_point(|cell| cell.0 < key)].1;
-        let (present, all) = (below(u64::MAX), cells[cells.len() - 1].1);
+        let (present, all) = (below(MISSING_KEY), cells[cells.len() - 1].1);
         let mut branches = [present, 0];
         match split {
             Split::Threshold { threshold, .. } => {
@@ -93,7 +95,8 @@ impl Backdrop {
             Split::Categories { groups, .. } => {
                 branches = [0; 2];
                 for &(code, branch) in groups.routes() {
-                    branches[branch as usize] += below(u64::from(code) + 1) - below(code.into());
+                    branches[branch as usize] +=
+                        below(category_key(code + 1)) - below(category_key(code));
                 }
             }
         }
@@ -105,15 +108,13 @@ impl Backdrop {
 }
 
 /// Missing cells come last, and a closing entry holds the total.
-fn cumulative(training: &Training, column: &BoundColumn, rows: &[u32]) -> Cumulative {
-    let key = |row: u32| match column.value(row as usize) {
-        Value::Number(value) => order_key(value),
-        Value::Category(code) => code.into(),
-        _ => u64::MAX,
-    };
-    let mut cells: Cumulative = rows.iter().map(|&row| (key(row), training.weight(row))).collect();
-    cells.sort_unstable_by_key(|cell| cell.0);
-    cells.push((u64::MAX, 0));
-    cells.iter_mut().fold(0, |before, cell| before + std::mem::replace(&mut cell.1, before));
+fn cumulative(training: &Training, feature: usize, rows: &[u32]) -> Cumulative {
+    let keys = training.keys(feature, rows.iter().copied());
+    let (mut cells, mut before) = (Vec::with_capacity(rows.len() + 1), 0);
+    for at in ascending(&keys) {
+        cells.push((keys[at as usize], before));
+        before += training.weight(rows[at as usize]);
+    }
+    cells.push((MISSING_KEY, before));
     cells
 }

@@ -141,11 +141,11 @@ impl Edges {
 /// The greatest value of each bin but the last. Bins narrow toward both ends, where a cut that
 /// takes a few rows off is hardest to rule out.
 fn quantile_tops(sample: &Sorted) -> Vec<f64> {
-    let size = sample.values().len();
+    let size = sample.total() as usize;
     let mut widest = size.div_ceil(MAX_BINS - 20).max(1);
     loop {
         let (mut tops, mut held, mut before) = (Vec::new(), 0, 0);
-        for (value, count) in sample.runs() {
+        for (value, count) in sample.runs().map(|(value, count)| (value, count as usize)) {
             (held, before) = (held + count, before + count);
             if count >= widest && tops.last() != Some(&value.next_down()) && value > f64::MIN {
                 tops.push(value.next_down());

@@ -23,6 +23,7 @@ mod histogram;
 mod impurity;
 mod lookahead;
 mod narrow;
+mod ordering;
 mod refine;
 mod rules;
 mod sorted;

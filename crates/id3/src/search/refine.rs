@@ -9,6 +9,7 @@ use super::Weight;
 use super::bins::Edges;
 use super::candidate::{BestCut, Candidate, Neighbour};
 use super::narrow::Prospects;
+use super::ordering::ascending;
 use super::rules::{MOST_CHARGED_CUTS, NodeRules};
 use super::sweep::Sweep;
 
@@ -87,10 +88,10 @@ impl NumberColumn<'_> {
     fn suspects(&self, node: &NodeRules, by_class: &[Vec<u32>], open: &[usize]) -> Vec<Suspect> {
         let mut is_wanted = [false; 256];
         open.iter().for_each(|&bin| is_wanted[bin] = !self.is_single(bin));
-        let mut suspects = Vec::new();
         if !is_wanted.contains(&true) {
-            return suspects;
+            return Vec::new();
         }
+        let mut found: Vec<(u32, u32)> = Vec::new();
         let cells = node.training.bins().column(self.feature);
         let mut hits = [0; 256];
         for (rows, class) in by_class.iter().zip(0..) {
@@ -100,15 +101,15 @@ impl NumberColumn<'_> {
                     hits[count % hits.len()] = row;
                     count += usize::from(is_wanted[usize::from(cells[row as usize])]);
                 }
-                suspects.extend(hits[..count].iter().map(|&row| Suspect { key: 0, row, class }));
+                found.extend(hits[..count].iter().map(|&row| (row, class)));
             }
         }
-        // In a loop of their own, many of these trips to memory overlap.
-        suspects
-            .iter_mut()
-            .for_each(|suspect| suspect.key = order_key(self.values[suspect.row as usize]));
-        suspects.sort_unstable_by_key(|suspect| suspect.key);
-        suspects
+        let keys = node.training.keys(self.feature, found.iter().map(|&(row, _)| row));
+        let suspect = |at: u32| {
+            let (row, class) = found[at as usize];
+            Suspect { key: keys[at as usize], row, class }
+        };
+        ascending(&keys).into_iter().map(suspect).collect()
     }
 
     /// Offers every cut within and between open bins. An edge of a closed bin cannot be the best.

@@ -1,11 +1,11 @@
 //! A small node: every column is kept in order, and a split divides each order among the children.
 
-use stats_core::order_key;
 use table::{BoundColumn, ClassId, MISSING, parallel};
 
 use super::candidate::{BestCut, Candidate, Neighbour};
 use super::categories::CategoryWeights;
 use super::deal::deal;
+use super::ordering::{MISSING_KEY, ascending, category_key};
 use super::rules::{MOST_CHARGED_CUTS, NodeRules};
 use super::sweep::{Sides, Sweep};
 use super::unit_sweep::UnitSweep;
@@ -55,8 +55,10 @@ impl SortedRows {
         }
         let mut entries = vec![Entry::default(); rows.len() * training.columns.len()];
         let cells = entries.len();
-        let columns = training.columns.iter().zip(entries.chunks_exact_mut(rows.len()));
-        parallel::map(columns, cells, |(column, entries)| sort_column(column, &rows, entries));
+        let columns = entries.chunks_exact_mut(rows.len()).enumerate();
+        parallel::map(columns, cells, |(feature, entries)| {
+            sort_column(training, feature, &rows, entries)
+        });
         Self { rows, entries }
     }
 
@@ -79,8 +81,14 @@ impl SortedRows {
                 continue;
             }
             let found = match &node.training.columns[feature] {
-                BoundColumn::Categories { codes, .. } => {
-                    self.weigh_categories(entries, codes, node, &mut scratch.categories);
+                column @ BoundColumn::Categories { codes, .. } => {
+                    let by_code = ranks_by_code(column);
+                    let code = |entry: Entry| match entry.rank {
+                        MISSING_RANK => MISSING,
+                        rank if by_code => rank.into(),
+                        _ => codes[self.row(entry).index as usize],
+                    };
+                    self.weigh_categories(entries, code, node, &mut scratch.categories);
                     scratch.categories.candidate(node, feature, ceiling)
                 }
                 _ => self.best_cut(entries, feature, ceiling, node, &mut scratch),
@@ -101,13 +109,13 @@ impl SortedRows {
     fn weigh_categories(
         &self,
         entries: &[Entry],
-        codes: &[u32],
+        code: impl Fn(Entry) -> u32,
         node: &NodeRules,
         weights: &mut CategoryWeights,
     ) {
         weights.reset(node.totals.classes.len());
         for run in entries.chunk_by(|a, b| a.rank == b.rank) {
-            let classes = weights.entry(codes[self.row(run[0]).index as usize]);
+            let classes = weights.entry(code(run[0]));
             for row in run.iter().map(|&entry| self.row(entry)) {
                 classes[row.class as usize] += row.weight;
             }
@@ -223,39 +231,25 @@ struct Scratch {
     categories: CategoryWeights,
 }
 
-fn sort_column(column: &BoundColumn, rows: &[Row], entries: &mut [Entry]) {
-    let indices = rows.iter().map(|row| row.index as usize);
-    // The trips to memory overlap best in a loop that does nothing else.
-    let keys: Vec<u64> = match column {
-        BoundColumn::Numbers(values) => {
-            let values: Vec<f64> = indices.map(|index| values[index]).collect();
-            values
-                .into_iter()
-                .map(|value| if value.is_nan() { u64::MAX } else { order_key(value) })
-                .collect()
-        }
-        BoundColumn::Categories { codes, .. } => {
-            let key = |code| if code == MISSING { u64::MAX } else { u64::from(code) << 16 };
-            indices.map(|index| key(codes[index])).collect()
-        }
-        BoundColumn::Unused => unreachable!("training binds every column"),
-    };
-    // Plain integers sort fastest, so a row's position takes the place of its key's last bits,
-    // and the few keys that differ only there are put right afterwards.
-    let mut order: Vec<u64> =
-        keys.iter().zip(0..).map(|(key, row)| key >> 16 << 16 | row).collect();
-    order.sort_unstable();
-    let key = |packed: &u64| keys[usize::from(*packed as u16)];
-    for run in order.chunk_by_mut(|a, b| a >> 16 == b >> 16).filter(|run| run.len() > 1) {
-        run.sort_unstable_by_key(key);
-    }
-    let (mut rank, mut previous) = (0, key(&order[0]));
-    for (entry, packed) in entries.iter_mut().zip(&order) {
-        rank += u16::from(key(packed) != previous);
-        previous = key(packed);
-        *entry = Entry {
-            row: *packed as u16,
-            rank: if previous == u64::MAX { MISSING_RANK } else { rank },
+/// Whether a column's ranks are its category codes, which spares looking those up.
+fn ranks_by_code(column: &BoundColumn) -> bool {
+    matches!(column, BoundColumn::Categories { known_as, .. } if known_as.len() < MISSING_RANK.into())
+}
+
+fn sort_column(training: &Training, feature: usize, rows: &[Row], entries: &mut [Entry]) {
+    let keys = training.keys(feature, rows.iter().map(|row| row.index));
+    let by_code = ranks_by_code(&training.columns[feature]);
+    let order = ascending(&keys);
+    let (mut rank, mut previous) = (0, keys[order[0] as usize]);
+    for (entry, &row) in entries.iter_mut().zip(&order) {
+        let key = keys[row as usize];
+        rank = if by_code {
+            (key / category_key(1)) as u16
+        } else {
+            rank + u16::from(key != previous)
         };
+        previous = key;
+        *entry =
+            Entry { row: row as u16, rank: if key == MISSING_KEY { MISSING_RANK } else { rank } };
     }
 }

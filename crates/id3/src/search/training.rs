@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
+use stats_core::order_key;
 use table::{BoundColumn, Dataset, Kind};
 
 use super::Weight;
-use super::bins::Bins;
+use super::bins::{Binning, Bins};
+use super::ordering::{MISSING_KEY, category_key};
 use super::sorted::MAX_SORTED_ROWS;
 use crate::{Error, threshold};
 
@@ -81,10 +83,42 @@ impl<'a> Training<'a> {
         self.bins.get_or_init(|| Bins::new(&self.columns, self.data.rows()))
     }
 
+    /// The keys of some rows' cells in one column. They sort as the values do, with missing ones
+    /// last.
+    pub(super) fn keys(&self, feature: usize, rows: impl Iterator<Item = u32>) -> Vec<u64> {
+        match &self.columns[feature] {
+            BoundColumn::Numbers(values) => {
+                // The trips to memory overlap best in a loop that does nothing else.
+                let values: Vec<f64> = rows.map(|row| values[row as usize]).collect();
+                values
+                    .into_iter()
+                    .map(|x| if x.is_nan() { MISSING_KEY } else { order_key(x) })
+                    .collect()
+            }
+            BoundColumn::Categories { codes, known_as } => {
+                let key = |code: usize| {
+                    if code < known_as.len() { category_key(code as u32) } else { MISSING_KEY }
+                };
+                match self
+                    .bins
+                    .get()
+                    .filter(|bins| matches!(bins.columns[feature], Binning::Categories(_)))
+                {
+                    // A row's bins share a cache line, which its next column will find loaded.
+                    Some(bins) => rows.map(|row| key(bins.row(row)[feature].into())).collect(),
+                    None => rows.map(|row| key(codes[row as usize] as usize)).collect(),
+                }
+            }
+            BoundColumn::Unused => unreachable!("training binds every column"),
+        }
+    }
+
     /// Whether a node, with up to `levels` of splits to go, is quicker to search sorted.
     pub(super) fn is_better_sorted(&self, rows: usize, classes: usize, levels: usize) -> bool {
         /// Below this, making bins would take longer than growing the whole tree.
         const SMALL_TABLE: usize = 1000;
+        /// The levels over which a sort can be expected to pay off.
+        const LEVELS_AHEAD: usize = 8;
         if let Some(limit) = self.sorted_rows {
             return rows <= limit;
         }
@@ -93,7 +127,7 @@ impl<'a> Training<'a> {
         }
         // A histogram costs its size at every level. Sorting is dearer, but is done only once.
         let histogram_size = self.bins().slots() * classes;
-        rows * self.columns.len() * 2 <= histogram_size * levels.min(6)
+        rows * self.columns.len() * 2 <= histogram_size * levels.min(LEVELS_AHEAD)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Counts in equal bins with round edges.
 
-use super::ranked::Ranked;
+use stats_core::Sorted;
 
 /// The span is cut into at most this many steps; rounding its ends outward can add two bins.
 const MAX_STEPS: f64 = 22.0;
@@ -18,13 +18,16 @@ pub struct Histogram {
 
 impl Histogram {
     /// Takes at least one value. It uses the bins of the `whole` column if these are only a part.
-    pub(super) fn of(ranked: &Ranked, whole: Option<&Self>) -> Self {
-        let sorted = ranked.values();
-        let edges = whole.map_or_else(|| edges(ranked), |whole| whole.edges.clone());
-        let below = |edge: &f64| sorted.partition_point(|value| value < edge);
-        let mut starts: Vec<usize> = edges[..edges.len() - 1].iter().map(below).collect();
-        starts.push(sorted.len());
-        Self { counts: starts.windows(2).map(|at| ranked.weight(at[0]..at[1])).collect(), edges }
+    pub(super) fn of(sorted: &Sorted, whole: Option<&Self>) -> Self {
+        let edges = whole.map_or_else(|| edges(sorted), |whole| whole.edges.clone());
+        let (mut counts, mut bin) = (vec![0.0; edges.len() - 1], 0);
+        for (value, count) in sorted.runs() {
+            while bin + 1 < counts.len() && edges[bin + 1] <= value {
+                bin += 1;
+            }
+            counts[bin] += count;
+        }
+        Self { edges, counts }
     }
 
     /// The bin of a value.
@@ -33,9 +36,8 @@ impl Histogram {
     }
 }
 
-fn edges(ranked: &Ranked) -> Vec<f64> {
-    let sorted = ranked.values();
-    let rows = ranked.weight(0..sorted.len()).max(sorted.len() as f64);
+fn edges(sorted: &Sorted) -> Vec<f64> {
+    let (rows, sorted) = (sorted.total().max(sorted.values().len() as f64), sorted.values());
     let steps = (2.0 * rows.sqrt()).clamp(MIN_STEPS, MAX_STEPS);
     let (min, max) = (sorted[0], sorted[sorted.len() - 1]);
     // A step finer than the values themselves would leave every other bin empty.
@@ -65,7 +67,7 @@ mod tests {
     use super::*;
 
     fn histogram(values: &[f64]) -> Histogram {
-        Histogram::of(&Ranked::new(values, None), None)
+        Histogram::of(&Sorted::new(values), None)
     }
 
     #[test]

@@ -18,7 +18,6 @@
 //! ```
 
 mod histogram;
-mod ranked;
 mod summary;
 
 use std::collections::{HashMap, HashSet};

@@ -1,9 +1,8 @@
 //! The statistics of one column.
 
-use stats_core::{Moments, QuantileMethod, Variance, entropy};
+use stats_core::{Moments, QuantileMethod, Sorted, Variance, entropy};
 
 use super::Histogram;
-use super::ranked::Ranked;
 use crate::{Cells, Column};
 
 /// How many of a column's commonest values are kept.
@@ -87,15 +86,17 @@ impl Summary {
         let weight = |row: usize| weights.map_or(1.0, |all| all[row]);
         match &column.cells {
             Cells::Numbers(values) | Cells::Dates(values) => {
-                let ranked = Ranked::new(values, weights);
+                let sorted = weights
+                    .map_or_else(|| Sorted::new(values), |all| Sorted::weighted(values, all));
                 let moments = weights
                     .map_or_else(|| Moments::of(values), |all| Moments::of_weighted(values, all));
-                let gaps = (0..values.len()).filter(|&row| values[row].is_nan());
-                let gaps = gaps.take(values.len() - ranked.values().len());
+                let is_full = weights.is_none() && sorted.total() == values.len() as f64;
+                let gaps =
+                    (0..if is_full { 0 } else { values.len() }).filter(|&row| values[row].is_nan());
                 Self {
                     missing: gaps.fold(0.0, |sum, row| sum + weight(row)),
-                    numbers: Numbers::of(&ranked, &moments, variance, bins),
-                    ..Self::counted(column, ranked.runs(), |value| Cell::in_column(column, value))
+                    numbers: Numbers::of(&sorted, &moments, variance, bins),
+                    ..Self::counted(column, sorted.runs(), |value| Cell::in_column(column, value))
                 }
             }
             Cells::Categories(cells) => {
@@ -163,7 +164,7 @@ impl Summary {
 
 impl Numbers {
     fn of(
-        sorted: &Ranked,
+        sorted: &Sorted,
         moments: &Moments,
         variance: Variance,
         bins: Option<&Histogram>,
