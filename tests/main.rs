@@ -2,5 +2,7 @@
 
 mod evaluation;
 mod failures;
+mod manual;
+mod saved_models;
 mod scratch;
 mod training;
