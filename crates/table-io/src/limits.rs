@@ -3,8 +3,8 @@
 /// The most columns in a table.
 pub const COLUMNS: usize = 100_000;
 
-/// The most classes in a target.
-pub const CLASSES: usize = 10_000;
+/// The most classes in a target. A confusion matrix grows with their square.
+pub const CLASSES: usize = 2_000;
 
 /// The most bytes in one row of a text format, and so in one cell.
 pub const ROW_BYTES: usize = 16 << 20;

@@ -22,7 +22,7 @@ fn columns_classes_and_nesting() {
     let text = file("x,y", limits::CLASSES + 1, |i| format!("1,c{i}"));
     assert_says(
         train(text, &options(|o| o.categorical = Columns::All)).unwrap_err(),
-        &["10000 classes"],
+        &["2000 classes"],
     );
 }
 
