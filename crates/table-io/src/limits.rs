@@ -18,6 +18,9 @@ pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Past [`UNPACKED_BYTES`], a file may unpack to this many times its own size.
 pub const UNPACKED_RATIO: u64 = 300;
 
+/// What [`check_cells`] allows a large file.
+pub(crate) const CELLS_PER_BYTE: u64 = UNPACKED_RATIO / 2;
+
 pub(crate) fn check_unpacked(packed: u64, unpacked: u64) -> Result<(), crate::Problem> {
     if unpacked > UNPACKED_BYTES.max(packed.saturating_mul(UNPACKED_RATIO)) {
         return Err(crate::Problem::UnpacksTooFar);
@@ -27,5 +30,8 @@ pub(crate) fn check_unpacked(packed: u64, unpacked: u64) -> Result<(), crate::Pr
 
 /// Cells that a file only implies count like bytes: eight each in memory, and two each as CSV.
 pub(crate) fn check_cells(packed: u64, cells: u64) -> Result<(), crate::Problem> {
-    check_unpacked(packed.saturating_mul(4), cells.saturating_mul(8))
+    if cells > (UNPACKED_BYTES / 8).max(packed.saturating_mul(CELLS_PER_BYTE)) {
+        return Err(crate::Problem::UnpacksTooFar);
+    }
+    Ok(())
 }

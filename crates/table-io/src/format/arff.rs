@@ -51,7 +51,27 @@ impl<'a> Arff<'a> {
             }
         };
         drop(pieces);
-        Ok(Self { text, header_lines, attributes })
+        let arff = Self { text, header_lines, attributes };
+        arff.check_sparse_rows()?;
+        Ok(arff)
+    }
+
+    /// Counts rows for as long as they imply too many cells for their size, since that is far
+    /// cheaper than meeting the limit by filling them in.
+    fn check_sparse_rows(&self) -> Result<(), Error> {
+        let mut pieces = Pieces::new(&self.text, self.header_lines)?;
+        let (mut bytes, mut cells) = (0, 0);
+        loop {
+            let piece =
+                pieces.next(&mut |text, is_end| Ok(after_lines(text, usize::MAX, is_end)))?;
+            let rows = statements(&piece.text, 1).filter(|(row, _)| row.starts_with('{')).count();
+            bytes += piece.text.len() as u64;
+            cells += rows as u64 * self.attributes.len() as u64;
+            limits::check_cells(piece.position.bytes_read, cells)?;
+            if piece.position.is_last || cells <= bytes * limits::CELLS_PER_BYTE {
+                return Ok(());
+            }
+        }
     }
 
     fn parse(&self, piece: Piece) -> Result<Records, Error> {

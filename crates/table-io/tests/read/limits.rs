@@ -39,3 +39,11 @@ fn a_file_that_unpacks_too_far_is_refused() {
     let member = formats::gzip(row.repeat(1 << 10).as_bytes());
     assert_says(outcome([formats::gzip(b"x,y\n"), member.repeat(300)].concat()), &["unpacks"]);
 }
+
+#[test]
+fn sparse_arff_is_refused_before_any_row_is_filled_in() {
+    let header = file("@relation r", 20_000, |i| format!("@attribute a{i} numeric"));
+    // Parsing the first row would give another error.
+    let text = header + "@data\n{x 1}\n" + &"{1 1}\n".repeat(10_000);
+    assert_says(outcome(text), &["unpacks"]);
+}
