@@ -19,11 +19,12 @@ pub(super) struct Delimited<'a> {
 impl<'a> Delimited<'a> {
     pub(super) fn new(
         text: TextInput<'a>,
+        skip_lines: u64,
         start: &str,
         options: &ReadOptions,
     ) -> Result<Self, Error> {
         let declared = separator::declared(start);
-        let skip_lines = options.skip_rows.unwrap_or(0) + u64::from(declared.is_some());
+        let skip_lines = skip_lines + u64::from(declared.is_some());
         let (separator, note) = match options.separator.or(declared) {
             Some(mark) if mark.is_ascii() && !"\"\r\n\0".contains(mark) => (mark as u8, None),
             Some(mark) => return Err(Problem::BadSeparator(mark).into()),

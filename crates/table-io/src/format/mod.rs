@@ -132,8 +132,8 @@ fn open_text<'a>(
     options: &ReadOptions,
 ) -> Result<Box<dyn Format + 'a>, Error> {
     let text = decode::TextInput::new(input, is_gzip, options)?;
-    let skip_lines = options.skip_rows.unwrap_or(0);
-    let start = pieces::Pieces::new(&text, skip_lines)?.preview()?.to_owned();
+    let (skip_lines, start) =
+        pieces::Pieces::new(&text, options.skip_rows.unwrap_or(0))?.preview()?;
     if start.bytes().take(256).filter(|&byte| byte == 0).count() * 4 > start.len().min(256) {
         return Err(Problem::Unsupported("binary, or UTF-16 that needs --encoding").into());
     }
@@ -144,6 +144,6 @@ fn open_text<'a>(
     } else if arff::is_arff(&start) {
         Box::new(arff::Arff::new(text, skip_lines)?)
     } else {
-        Box::new(delimited::Delimited::new(text, &start, options)?)
+        Box::new(delimited::Delimited::new(text, skip_lines, &start, options)?)
     })
 }

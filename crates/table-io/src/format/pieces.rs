@@ -45,10 +45,20 @@ impl<'a> Pieces<'a> {
         Ok(pieces)
     }
 
-    /// The start of the text, which may stop anywhere.
-    pub(super) fn preview(&mut self) -> Result<&str, Error> {
-        self.fill(self.size)?;
-        Ok(&self.pending)
+    /// How many lines stand above the first that is not empty, and some text from there on, which
+    /// may stop anywhere.
+    pub(super) fn preview(mut self) -> Result<(u64, String), Error> {
+        let is_padding = |c: char| c.is_ascii_whitespace() || c == ',' || c == ';';
+        loop {
+            self.fill(self.size)?;
+            let rest = self.pending.trim_start_matches(is_padding);
+            let blank = self.pending.len() - rest.len();
+            let Some(end) = line_ends(&self.pending).take_while(|&end| end <= blank).last() else {
+                return Ok((self.line - 1, self.pending));
+            };
+            self.line += count_lines(&self.pending[..end]);
+            self.pending.drain(..end);
+        }
     }
 
     /// `cut` gets text that starts at a record, and whether the file ends with it. It gives the

@@ -119,3 +119,15 @@ fn broken_files_name_the_place() {
     assert_says(outcome(" \n"), &["empty"]);
     assert_says(outcome("a,b\n"), &["no rows"]);
 }
+
+#[test]
+fn any_number_of_empty_rows_can_open_a_file() {
+    for blank in ["\n", " \r\n", ",,\n"] {
+        let top = blank.repeat(300_000);
+        assert_eq!(outcome(format!("{top}{CLEAN}")), TABLE);
+        assert_says(outcome(format!("{top}{CLEAN}1,a\n")), &["line 300005"]);
+        assert_says(outcome(top), &["empty"]);
+    }
+    assert_eq!(outcome("\n".repeat(300_000) + "[{\"x\": 1}]"), "x: 1");
+    assert_eq!(outcome("\nsep=:\nx:y\n1:2\n"), "x: 1 | y: 2");
+}
