@@ -63,6 +63,29 @@ pub(super) fn parse(text: &str) -> Option<TwoWays> {
     (ways != [None, None]).then_some(ways)
 }
 
+/// A shortcut to what [`parse`] gives for `2024-01-31`, alone or with a time like `12:30:00`.
+#[inline]
+pub(crate) fn parse_iso(text: &[u8]) -> Option<f64> {
+    let pair = |tens: u8, ones: u8| {
+        let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
+        (tens < 10 && ones < 10).then(|| i64::from(tens * 10 + ones))
+    };
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, ref time @ ..] = text else { return None };
+    let seconds = match *time {
+        [] => 0,
+        [b'T' | b' ', h0, h1, b':', m0, m1, b':', s0, s1, ref zone @ ..]
+            if matches!(zone, [] | [b'Z']) =>
+        {
+            let (hour, minute, second) = (pair(h0, h1)?, pair(m0, m1)?, pair(s0, s1)?);
+            (hour < 24 && minute < 60 && second < 60)
+                .then_some((hour * 60 + minute) * 60 + second)?
+        }
+        _ => return None,
+    };
+    let day = day_number(pair(y0, y1)? * 100 + pair(y2, y3)?, pair(m0, m1)?, pair(d0, d1)?)?;
+    Some(((day * 86_400 + seconds) * 1000) as f64)
+}
+
 /// Two digits stand for 1969 to 2068, as in POSIX.
 fn full_year(year: i64, len: usize) -> Option<i64> {
     match len {
@@ -74,7 +97,7 @@ fn full_year(year: i64, len: usize) -> Option<i64> {
 
 fn day_number(year: i64, month: i64, day: i64) -> Option<i64> {
     let day = Date::new(year as i16, month as i8, day as i8).ok()?;
-    Some(day.duration_since(date(1970, 1, 1)).as_hours() / 24)
+    Some(day.duration_since(date(1970, 1, 1)).as_secs() / 86_400)
 }
 
 /// The text that is still to be read.
@@ -163,5 +186,24 @@ impl<'a> Cursor<'a> {
             (hours, _) => (hours, 0),
         };
         (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(5_000) })]
+
+        #[test]
+        fn the_shortcut_agrees(
+            text in "[0-9]{4}-[01][0-9:]-[0-3][0-9]([T ][0-2][0-9]:[0-6][0-9]:[0-5][0-9/]Z?)?"
+        ) {
+            prop_assert_eq!(parse_iso(text.as_bytes()).map(|date| [Some(date); 2]), parse(&text));
+        }
     }
 }

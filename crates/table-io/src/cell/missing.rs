@@ -22,6 +22,11 @@ impl MissingWords {
         Self { replaced, numbers }
     }
 
+    /// Whether a listed word is a date, such as `1900-01-01`.
+    pub(crate) fn has_dates(&self) -> bool {
+        self.replaced.iter().flatten().any(|word| super::date::parse(word).is_some())
+    }
+
     pub(crate) fn has_numbers(&self) -> bool {
         !self.numbers.is_empty()
     }

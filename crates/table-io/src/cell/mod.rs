@@ -9,6 +9,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use date::parse_iso;
 pub(crate) use missing::MissingWords;
 pub(crate) use number::Number;
 pub(crate) use plain::{LANES, Shape, parse_plain, parse_short};

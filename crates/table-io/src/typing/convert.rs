@@ -8,7 +8,8 @@ use super::evidence::Example;
 use super::{Clue, Clues, Evidence, Interned, Reading, Sighting, distinct};
 use crate::block::{Block, RawCells, Span, TextCells, trim};
 use crate::cell::{
-    Cell, LANES, MissingWords, Number, Shape, canonical, choose, parse_plain, parse_short,
+    Cell, LANES, MissingWords, Number, Shape, canonical, choose, parse_iso, parse_plain,
+    parse_short,
 };
 use crate::wording::quoted;
 use crate::{Error, Problem};
@@ -171,19 +172,29 @@ impl Converter<'_> {
     }
 
     fn dates(self, cells: TextCells, order: usize, clues: &mut Clues) -> Vec<f64> {
-        let interned = Interned::new(cells);
-        let value = |entry: &super::intern::Entry| match self.observe(
-            entry.text,
-            cells,
-            entry.first_row,
-            entry.count,
-            clues,
-        ) {
+        let mut value = |text, row, count| match self.observe(text, cells, row, count, clues) {
             Cell::Date(ways) => choose(ways, order),
             _ => f64::NAN,
         };
-        let values: Vec<f64> = interned.entries.iter().map(value).collect();
-        interned.codes.iter().map(|&code| values[code as usize]).collect()
+        let iso = |span: Span| parse_iso(&cells.text().as_bytes()[span.range()]);
+        let first = cells.spans().enumerate().find(|(_, span)| !span.range().is_empty());
+        let first_iso = first.filter(|&(_, span)| iso(span).is_some() && !self.missing.has_dates());
+        let Some((first_row, first)) = first_iso else {
+            let interned = Interned::new(cells);
+            let entries = interned.entries.iter();
+            let values: Vec<f64> = entries.map(|e| value(e.text, e.first_row, e.count)).collect();
+            return interned.codes.iter().map(|&code| values[code as usize]).collect();
+        };
+        // Parsing these is quicker than looking them up, and the first one speaks for all.
+        value(&cells.text()[first.range()], first_row, 1);
+        let mut count = 0;
+        let read = |(row, span): (usize, Span)| {
+            let date = iso(span).inspect(|_| count += 1);
+            date.unwrap_or_else(|| value(trim(&cells.text()[span.range()]), row, 1))
+        };
+        let values = cells.spans().enumerate().map(read).collect();
+        clues.add(Clue::Date, count - 1, || Example::new(0, ""));
+        values
     }
 
     fn text(

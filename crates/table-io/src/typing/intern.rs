@@ -9,6 +9,9 @@ use crate::block::{Span, TextCells, trim};
 /// faster than a slice does.
 type ShortKey = (u128, u128);
 
+/// So many rows without a repeat suggest ids, for which growing in steps would take most of the time.
+const TELLING_ROWS: usize = 400;
+
 pub(crate) struct Interned<'a> {
     /// In order of first appearance. Two may have the same text.
     pub(crate) entries: Vec<Entry<'a>>,
@@ -24,7 +27,7 @@ pub(crate) struct Entry<'a> {
 
 impl<'a> Interned<'a> {
     pub(crate) fn new(cells: TextCells<'a>) -> Self {
-        let mut index = Index { text: cells.text(), ..Index::default() };
+        let mut index = Index { text: cells.text(), rows: cells.spans().len(), ..Index::default() };
         let codes: Vec<CategoryId> = if let Some(spans) = cells.shared_spans() {
             let mut known = vec![MISSING; spans.len()];
             let code_of = |(row, number): (usize, usize)| {
@@ -58,6 +61,7 @@ impl<'a> Interned<'a> {
 #[derive(Default)]
 struct Index<'a> {
     text: &'a str,
+    rows: usize,
     entries: Vec<Entry<'a>>,
     short: HashMap<ShortKey, CategoryId>,
     long: HashMap<&'a str, CategoryId>,
@@ -74,6 +78,11 @@ impl Index<'_> {
     #[inline(never)]
     fn long_or_new(&mut self, span: Span, row: usize) -> CategoryId {
         let (text, next) = (&self.text[span.range()], self.entries.len() as CategoryId);
+        if row == TELLING_ROWS && self.entries.len() == row {
+            self.entries.reserve(self.rows - row);
+            self.short.reserve((self.rows - row) * self.short.len() / row);
+            self.long.reserve((self.rows - row) * self.long.len() / row);
+        }
         let code = match short_key(self.text.as_bytes(), span) {
             Some(key) => *self.short.entry(key).or_insert(next),
             None => *self.long.entry(text).or_insert(next),

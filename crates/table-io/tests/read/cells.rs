@@ -114,3 +114,11 @@ fn text_is_composed_and_lookalikes_are_noted() {
         &["\"Yes\", \"yes\"", "\"no\", \"no.\""],
     );
 }
+
+#[test]
+fn iso_dates_mix_with_other_spellings_and_gaps() {
+    let text = "d,x\n,1\n2024-01-31,1\nNA,1\n1 Feb 2024,1\n1900-01-01,1\n";
+    assert_says(outcome(text), &["d: _ 2024-01-31 _ 2024-02-01 1900-01-01 |"]);
+    let listed = options(|o| o.missing = Some(names(&["NA", "1900-01-01"])));
+    assert_says(outcome_with(text, &listed), &["d: _ 2024-01-31 _ 2024-02-01 _ |"]);
+}
