@@ -125,6 +125,7 @@ impl Reader<'_> {
             Ok::<(), E>(())
         })?;
 
+        notes.extend(bindings.note.clone());
         let mut guesses = Guesses::default();
         for (column, seen) in bindings.columns.iter().zip(&all) {
             guesses.add_notation(&conventions, &seen.clues, &column.notation, &column.name_in_file);
