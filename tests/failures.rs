@@ -50,6 +50,33 @@ fn an_output_may_not_be_an_input_under_any_name() {
 }
 
 #[test]
+fn an_output_holds_what_its_name_says() {
+    let scratch = with_an_old_file();
+    for (call, advice) in [
+        ("train examples/fish.csv -o examples/loans.csv", ".ron"),
+        ("convert model.json -o out/model.onnx", "bayleaf export"),
+        ("predict model.json examples/loans.csv -o out/scores.XLSX", ".csv"),
+        ("predict model.json examples/loans.csv -o out/scores.csv.gz", ".csv"),
+        ("export model.json --to svg -o out/tree.png", ".svg"),
+        ("report examples/fish.csv -o out/report.pdf", ".html"),
+    ] {
+        scratch.refused(&format!("bayleaf {call}"), 2, &[advice]);
+    }
+    assert_untouched(&scratch);
+    scratch.ok("bayleaf predict model.json examples/loans.csv -o scores.json");
+    assert!(scratch.read("scores.json").starts_with(r#"{"prediction":"#));
+}
+
+#[test]
+fn a_bad_destination_is_found_before_the_data_is_read() {
+    let scratch = with_an_old_file();
+    for place in ["out/absent/model.json", "out/absent/", "out"] {
+        scratch.refused(&format!("bayleaf train absent.csv -o {place}"), 1, &["cannot write"]);
+    }
+    assert_untouched(&scratch);
+}
+
+#[test]
 fn a_bad_row_far_down_leaves_the_old_predictions() {
     let scratch = with_an_old_file();
     let rows = scratch.read("examples/loans.csv");
@@ -113,6 +140,19 @@ fn a_device_is_written_to_and_a_link_is_followed() {
     scratch.refused("bayleaf show model.json > /dev/full", 1, &["No space left"]);
     scratch.ok(&format!("ln -s out/old link.json && {TRAIN} -o link.json && test -L link.json"));
     assert_eq!(scratch.read("out/old"), scratch.read("model.json"));
+    scratch.ok(&format!("ln -s new out/link && {TRAIN} -o out/link && test -L out/link"));
+    assert_eq!(scratch.read("out/new"), scratch.read("model.json"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stream_that_the_shell_appends_to_keeps_its_past() {
+    let scratch = with_an_old_file();
+    for stream in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>"] {
+        scratch.ok(&format!("bayleaf convert model.json -o {stream} out/old"));
+    }
+    let expected = "precious\n".to_owned() + &scratch.read("model.json").repeat(3);
+    assert_eq!(scratch.read("out/old"), expected);
 }
 
 #[test]

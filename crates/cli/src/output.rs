@@ -18,28 +18,56 @@ pub(crate) fn print(text: &str) -> Result<()> {
     styled_stdout().write_all(text.as_bytes()).context("cannot write the output")
 }
 
-/// The place that `-o` names, known not to be one of the command's own inputs.
+/// Endings that say what a file holds, so that it would mislead to put anything else there.
+const TELLING_ENDINGS: [&str; 26] = [
+    "csv", "tsv", "jsonl", "ndjson", "parquet", "arff", "xlsx", "xls", "ods", "gz", "zip", "zst",
+    "svg", "dot", "mmd", "png", "jpg", "jpeg", "pdf", "html", "htm", "sql", "onnx", "py", "js",
+    "mjs",
+];
+
+/// What a command writes.
+#[derive(Clone, Copy)]
+pub(crate) struct Content {
+    /// Those of the telling endings that suit it.
+    pub(crate) endings: &'static [&'static str],
+    /// What to say of a name with another.
+    pub(crate) advice: &'static str,
+}
+
+impl Content {
+    pub(crate) const MODEL: Self = Self {
+        endings: &[],
+        advice: "a model is saved as .json or .ron, and `bayleaf export` turns it into other forms",
+    };
+
+    fn check_name(self, path: &Path) -> Result<(), WrongCall> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if TELLING_ENDINGS.contains(&&*ending) && !self.endings.contains(&&*ending) {
+            return Err(WrongCall(format!("-o names a .{ending} file, but {}", self.advice)));
+        }
+        Ok(())
+    }
+}
+
+/// The place that `-o` names, checked before any long work begins.
 pub(crate) struct Destination<'a>(Option<&'a Path>);
 
 impl<'a> Destination<'a> {
+    pub(crate) const STDOUT: Self = Self(None);
+
     /// No path, or `-`, is standard output. An input of `-` is standard input.
-    pub(crate) fn new(path: Option<&'a Path>, inputs: &[&Path]) -> Result<Self, WrongCall> {
-        let path = path.filter(|&path| path != Path::new("-"));
-        // Only plain files are opened to be compared, since opening a pipe would wait on it.
-        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let input_handle = |&path: &&Path| {
-            if path == Path::new("-") { Handle::stdin().ok() } else { handle(path) }
-        };
-        if let Some(path) = path
-            && let Some(output) = handle(path)
-            && inputs.iter().filter_map(input_handle).any(|input| input == output)
-        {
-            let name = path.display();
-            return Err(WrongCall(format!(
-                "-o would overwrite {name}, which this command reads; name another file"
-            )));
+    pub(crate) fn new(path: Option<&'a Path>, content: Content, inputs: &[&Path]) -> Result<Self> {
+        let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::STDOUT) };
+        check_not_among(path, inputs)?;
+        if path == "/dev/stdout" {
+            return Ok(Self::STDOUT);
         }
-        Ok(Self(path))
+        content.check_name(path)?;
+        // A trial would end the wait of a pipe's reader.
+        if path.is_file() || path.is_dir() || !path.exists() {
+            OutputFile::create(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(Self(Some(path)))
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -55,7 +83,7 @@ impl<'a> Destination<'a> {
             write(&mut io::stdout())?;
             return io::stdout().flush().context("cannot write the output");
         };
-        let failure = || format!("cannot write {}", path.display());
+        let failure = || cannot_write(path);
         let mut file = OutputFile::create(path).with_context(failure)?;
         write(&mut file)?;
         file.commit().with_context(failure)
@@ -71,4 +99,24 @@ impl<'a> Destination<'a> {
             None => self.write(model.to_text(Format::Json).as_bytes()),
         }
     }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+fn check_not_among(output: &Path, inputs: &[&Path]) -> Result<(), WrongCall> {
+    // Only plain files are opened to be compared, since opening a pipe would wait on it.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input_handle =
+        |&path: &&Path| if path == "-" { Handle::stdin().ok() } else { handle(path) };
+    if handle(output)
+        .is_some_and(|it| inputs.iter().filter_map(input_handle).any(|input| input == it))
+    {
+        let name = output.display();
+        return Err(WrongCall(format!(
+            "-o would overwrite {name}, which this command reads; name another file"
+        )));
+    }
+    Ok(())
 }

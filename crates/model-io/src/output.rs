@@ -2,9 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+
+/// More than any system follows.
+const MAX_LINKS: usize = 100;
 
 /// A file that takes the place of the old one only at [`commit`](Self::commit).
 #[derive(Debug)]
@@ -13,16 +16,19 @@ pub struct OutputFile(Destination);
 #[derive(Debug)]
 enum Destination {
     Staged(AtomicWriteFile),
-    /// A device or a pipe, which must be written to and never replaced.
+    /// A device, a pipe or an open stream, which must be written to and never replaced.
     Direct(File),
 }
 
 impl OutputFile {
     /// Starts writing. A symbolic link is followed, and a read-only file is refused.
     pub fn create(path: &Path) -> io::Result<Self> {
+        let links = std::iter::successors(Some(path.to_owned()), |link| link_target(link));
+        let links: Vec<PathBuf> = links.take(MAX_LINKS).collect();
+        let last = links.last().map_or(path, PathBuf::as_path);
         Ok(Self(match fs::metadata(path) {
-            Ok(old) if !old.is_file() => {
-                Destination::Direct(File::options().write(true).open(path)?)
+            Ok(old) if !old.is_file() || links.iter().any(|link| is_descriptor(link)) => {
+                Destination::Direct(File::options().append(true).open(path)?)
             }
             Ok(old) if old.permissions().readonly() => {
                 return Err(io::Error::new(
@@ -30,8 +36,11 @@ impl OutputFile {
                     "the file is read-only",
                 ));
             }
-            Ok(_) => Destination::Staged(AtomicWriteFile::open(path.canonicalize()?)?),
-            Err(_) => Destination::Staged(AtomicWriteFile::open(path)?),
+            // A name that ends in a slash is that of a folder, and this one is not there.
+            Err(error) if error.kind() != io::ErrorKind::NotFound || ends_in_slash(last) => {
+                return Err(error);
+            }
+            _ => Destination::Staged(AtomicWriteFile::open(last)?),
         }))
     }
 
@@ -49,6 +58,21 @@ impl OutputFile {
             Destination::Direct(file) => file,
         }
     }
+}
+
+/// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
+fn link_target(link: &Path) -> Option<PathBuf> {
+    Some(link.parent()?.join(fs::read_link(link).ok()?))
+}
+
+/// Whether this names a stream that is already open, as `/dev/stdout` does. The file behind it may
+/// be a log that the shell is adding to.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/fd", "/proc/self/fd"].iter().any(|folder| path.starts_with(folder))
+}
+
+fn ends_in_slash(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 impl Write for OutputFile {

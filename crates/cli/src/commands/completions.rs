@@ -20,6 +20,6 @@ impl Args {
         // The generator panics on a write error, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bayleaf", &mut script);
-        Destination::new(None, &[])?.write(&script)
+        Destination::STDOUT.write(&script)
     }
 }

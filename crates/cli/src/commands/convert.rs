@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use model_io::Model;
 
-use crate::output::Destination;
+use crate::output::{Content, Destination};
 
 /// Turn a model file from JSON into RON or back, or import a tree pickled by Python
 #[derive(clap::Args)]
@@ -18,6 +18,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
-        Destination::new(Some(&self.output), &[&self.model])?.save(&Model::load(&self.model)?)
+        Destination::new(Some(&self.output), Content::MODEL, &[&self.model])?
+            .save(&Model::load(&self.model)?)
     }
 }

@@ -6,7 +6,7 @@ use model_io::Model;
 use report::Picture;
 
 use crate::console::{WrongCall, note};
-use crate::output::Destination;
+use crate::output::{Content, Destination};
 
 /// Turn a model into code, a query or a picture
 #[derive(clap::Args)]
@@ -50,6 +50,22 @@ enum Format {
     Javascript,
 }
 
+impl Format {
+    fn content(self) -> Content {
+        let (endings, advice): (&[_], _) = match self {
+            Self::Nested => (&[], "--to nested writes .json"),
+            Self::Svg => (&["svg"], "--to svg writes .svg"),
+            Self::Dot => (&["dot"], "--to dot writes .dot, for Graphviz to draw"),
+            Self::Mermaid => (&["mmd"], "--to mermaid writes .mmd"),
+            Self::Sql => (&["sql"], "--to sql writes .sql"),
+            Self::Onnx => (&["onnx"], "--to onnx writes .onnx"),
+            Self::Python => (&["py"], "--to python writes .py"),
+            Self::Javascript => (&["js", "mjs"], "--to javascript writes .mjs or .js"),
+        };
+        Content { endings, advice }
+    }
+}
+
 #[derive(clap::Args)]
 struct Query {
     /// The engine that will run the query [default: sqlite]
@@ -89,7 +105,8 @@ impl Args {
                 WrongCall("--max-depth applies only with --to svg, dot or mermaid".into()).into()
             );
         }
-        let destination = Destination::new(self.output.as_deref(), &[&self.model])?;
+        let destination =
+            Destination::new(self.output.as_deref(), self.to.content(), &[&self.model])?;
         if self.to == Format::Onnx && destination.path().is_none() && stdout().is_terminal() {
             return Err(WrongCall("ONNX is not text; name a file with -o".into()).into());
         }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::train::print_saved;
 use crate::flags::Printing;
-use crate::output::Destination;
+use crate::output::{Content, Destination};
 
 /// Join Bayes models trained on parts of a table into the model of the whole
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, printing: &Printing) -> Result<()> {
+        let destination = Destination::new(Some(&self.output), Content::MODEL, &[])?;
         let model = pipeline::merge(&self.parts)?.into();
-        let destination = Destination::new(Some(&self.output), &[])?;
         destination.save(&model)?;
         destination.path().map_or(Ok(()), |path| print_saved(&model, path, printing))
     }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use model_io::Model;
@@ -7,7 +7,12 @@ use table_io::OutputFormat;
 
 use crate::console::Console;
 use crate::flags::{NewRows, Printing};
-use crate::output::Destination;
+use crate::output::{Content, Destination};
+
+const PREDICTIONS: Content = Content {
+    endings: &["csv", "jsonl", "ndjson", "parquet"],
+    advice: "predictions are written as .csv, .jsonl or .parquet",
+};
 
 /// Give each row its class
 ///
@@ -39,9 +44,11 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, printing: &Printing) -> Result<()> {
         let inputs: Vec<_> = self.rows.path().into_iter().chain([self.model.as_path()]).collect();
-        let destination = Destination::new(self.output.as_deref(), &inputs)?;
+        let destination = Destination::new(self.output.as_deref(), PREDICTIONS, &inputs)?;
+        let ending = destination.path().and_then(Path::extension);
+        let is_json = printing.json || ending.is_some_and(|it| it.eq_ignore_ascii_case("json"));
         let format = match OutputFormat::for_path(destination.path(), self.raw) {
-            OutputFormat::Csv | OutputFormat::RawCsv if printing.json => OutputFormat::JsonLines,
+            OutputFormat::Csv | OutputFormat::RawCsv if is_json => OutputFormat::JsonLines,
             by_name => by_name,
         };
         let model = Model::load(&self.model)?;

@@ -8,7 +8,12 @@ use report::Report;
 
 use crate::console::Console;
 use crate::flags::{Folding, Learning, TrainingData};
-use crate::output::Destination;
+use crate::output::{Content, Destination};
+
+const PAGE: Content = Content {
+    endings: &["html", "htm"],
+    advice: "a report is a web page, so end its name in .html",
+};
 
 /// Write one web page about a table and its models, which works offline
 ///
@@ -34,7 +39,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<()> {
         let inputs = [self.data.path.as_path()].into_iter().chain(self.model.as_deref());
-        let destination = Destination::new(Some(&self.output), &inputs.collect::<Vec<_>>())?;
+        let destination = Destination::new(Some(&self.output), PAGE, &inputs.collect::<Vec<_>>())?;
         let given = self.model.as_ref().map(Model::load).transpose()?;
         let (input, mut options) = self.data.resolve();
         options.target =

@@ -7,7 +7,7 @@ use report::text::View;
 
 use crate::console::{self, Console};
 use crate::flags::{Algo, Learning, Printing, TrainingData};
-use crate::output::Destination;
+use crate::output::{Content, Destination};
 
 /// Learn a model, print it in short, and save it
 #[derive(clap::Args)]
@@ -29,7 +29,8 @@ impl Args {
     pub(super) fn run(self, printing: &Printing) -> Result<()> {
         let learner = self.learning.learner(self.algo)?;
         let (input, options) = self.data.resolve();
-        let destination = Destination::new(self.output.as_deref(), &[&self.data.path])?;
+        let destination =
+            Destination::new(self.output.as_deref(), Content::MODEL, &[&self.data.path])?;
         let model = Job::new(&input, &options).heard_by(&Console::new(false)).train(&learner)?;
         if self.output.is_some() {
             destination.save(&model)?;
