@@ -57,3 +57,17 @@ fn class_weights_raise_the_recall_of_the_rare_class() {
         assert!(recall("--class-weight default=20") > recall("--class-weight balanced"), "{algo}");
     }
 }
+
+#[test]
+fn an_imported_tree_finds_its_labels() {
+    let scratch = Scratch::new();
+    scratch.write("tree.pkl", "(dVx\n(dVp\nVA\nsVq\nVB\nss.");
+    scratch.write("last.csv", "x,y\np,A\nq,B\n");
+    scratch.write("first.csv", "class,x,y\nA,p,B\nB,q,A\n");
+    scratch.write("none.csv", "y,x\nA,p\nB,q\n");
+    for call in ["tree.pkl last.csv", "tree.pkl - < last.csv", "tree.pkl first.csv"] {
+        assert_eq!(scratch.json(&format!("bayleaf evaluate {call}"))["accuracy"], 1.0, "{call}");
+    }
+    scratch.refused("bayleaf evaluate tree.pkl none.csv", 1, &["class"]);
+    assert!(scratch.ok("bayleaf report last.csv --model tree.pkl -o -").contains("Predicting y"));
+}

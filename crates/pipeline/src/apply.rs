@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use eval::{Evaluation, Evaluator};
 use model_io::Model;
-use table::{Classifier, Table};
-use table_io::{Batch, OutputFormat, PredictionEncoder, Request};
+use table::{Classifier, Column, Table};
+use table_io::{Batch, OutputFormat, PredictionEncoder, Request, Summary};
 
 use crate::{Error, Job};
 
@@ -57,6 +57,30 @@ impl Job<'_> {
         mut visit: impl FnMut(&Table) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         self.stream(features_of(model), |batch| Ok(batch.table), |table| visit(&table))
+    }
+
+    /// The column that holds the labels for a model, or `None` for the one that it names itself.
+    ///
+    /// An imported tree never knew its target's name. Unless the table has a column of the name
+    /// that it was given, the labels are where training would find them.
+    pub fn labels_for(&self, model: &Model) -> Result<Option<String>, Error> {
+        if self.options.target.is_some() || model.has_probabilities() {
+            return Ok(self.options.target.clone());
+        }
+        let schema = model.schema();
+        let is_own = |column: &Column| column.name().eq_ignore_ascii_case(&schema.target().name);
+        let (has_own, Summary { target, .. }) = self.read(|reader| {
+            reader.fold(
+                || false,
+                |table, _, _| Ok::<_, Error>(table.columns().iter().any(is_own)),
+                |has_own, found| {
+                    *has_own |= found;
+                    Ok(())
+                },
+            )
+        })?;
+        let is_feature = schema.features().iter().any(|it| it.name.eq_ignore_ascii_case(&target));
+        Ok((!has_own && !is_feature).then_some(target))
     }
 
     /// Measures a model on labelled rows.

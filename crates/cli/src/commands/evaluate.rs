@@ -29,7 +29,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, printing: &Printing) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let (input, options) = (Input::path(self.data), self.roles.options(&self.reading));
+        let (input, mut options) = (Input::path(self.data), self.roles.options(&self.reading));
+        options.target = Job::new(&input, &options).labels_for(&model)?;
         let found = Job::new(&input, &options).heard_by(&Console::new(false)).evaluate(&model)?;
         let target = options.target.as_ref().unwrap_or(&model.schema().target().name);
         printing.print(

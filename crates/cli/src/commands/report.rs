@@ -42,8 +42,10 @@ impl Args {
         let destination = Destination::new(Some(&self.output), PAGE, &inputs.collect::<Vec<_>>())?;
         let given = self.model.as_ref().map(Model::load).transpose()?;
         let (input, mut options) = self.data.resolve();
-        options.target =
-            options.target.or_else(|| Some(given.as_ref()?.schema().target().name.clone()));
+        if let Some(model) = &given {
+            let named = Job::new(&input, &options).labels_for(model)?;
+            options.target = named.or_else(|| Some(model.schema().target().name.clone()));
+        }
 
         let listener = NoteTaker { console: Console::new(false), notes: Mutex::default() };
         let job = Job::new(&input, &options).heard_by(&listener);
