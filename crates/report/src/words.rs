@@ -2,6 +2,7 @@
 
 use id3::{Algorithm, NodeId, Tree};
 use model_io::Model;
+use table::ClassWeights;
 
 use crate::figures::Digits;
 use crate::letters::shorten;
@@ -44,6 +45,25 @@ pub(crate) fn size(model: &Model, digits: Digits) -> String {
         facts.push(format!("learnt from {} and {columns}", rows(weight, digits)));
     }
     facts.join(", ")
+}
+
+/// Says that class weights bend the answers, since a leaf may then answer its rarer class.
+pub(crate) fn class_weights(model: &Model, digits: Digits) -> Option<String> {
+    let weights = match model {
+        Model::Tree(tree) => &tree.options().class_weights,
+        Model::Bayes(bayes) => &bayes.parts().options.class_weights,
+    };
+    let factors = match weights {
+        ClassWeights::Equal => return None,
+        ClassWeights::Balanced => "balanced".into(),
+        ClassWeights::Named(factors) => {
+            let pair = |(class, &factor)| format!("{class} × {}", digits.number(factor));
+            shorten(&factors.iter().map(pair).collect::<Vec<_>>().join(", "), 200)
+        }
+    };
+    Some(format!(
+        "Class weights ({factors}) shift its answers and probabilities, but not its counts."
+    ))
 }
 
 /// The total weight of the training rows. An imported tree has none.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use model_io::Model;
 use report::text::View;
 
+use crate::console::note;
 use crate::flags::Printing;
 
 /// Print a whole model, with the importance of each column
@@ -20,6 +21,10 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, printing: &Printing) -> Result<()> {
         let view = if self.rules { View::Rules } else { View::Whole };
-        printing.print_model(&Model::load(&self.model)?, view)
+        let model = Model::load(&self.model)?;
+        if self.rules && matches!(model, Model::Bayes(_)) {
+            note("only a tree has rules, so this Bayes model is shown whole");
+        }
+        printing.print_model(&model, view)
     }
 }

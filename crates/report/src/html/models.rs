@@ -48,6 +48,7 @@ pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
                 " The branches with the fewest rows are left out here; " code { "bayleaf show" } " prints them all."
             }
         }
+        (class_weights(model))
         (picture::overview(model))
         .workbench {
             div {
@@ -73,6 +74,10 @@ pub(super) fn tree(model: &Model, tree: &Tree, form: Option<Markup>) -> Markup {
             (form.unwrap_or_default())
         }
     }
+}
+
+fn class_weights(model: &Model) -> Markup {
+    html! { @if let Some(text) = words::class_weights(model, Digits::default()) { p { (text) } } }
 }
 
 fn node_row(tree: &Tree, entry: &Entry, palette: &Palette) -> Markup {
@@ -112,6 +117,7 @@ pub(super) fn bayes(model: &Model, bayes: &gnb::Model, form: Option<Markup>) -> 
             (likelihood::KEY)
             @if ranked.len() > MAX_CHARTS { " These are the " (MAX_CHARTS) " most important of " (ranked.len()) " columns." }
         }
+        (class_weights(model))
         @match form {
             Some(form) => .workbench { div { (charts) } (form) },
             None => (charts),

@@ -30,6 +30,9 @@ pub fn model(model: &Model, view: View, style: &Style) -> String {
     let mut page = Page::new(style);
     page.heading(&words::title(model));
     page.lines(&words::size(model, page.digits), PLAIN);
+    if let Some(weights) = words::class_weights(model, page.digits) {
+        page.lines(&weights, PLAIN);
+    }
     let is_brief = matches!(view, View::Brief { .. });
     let ranked = words::ranked_importances(model);
     let mut is_cut = false;
