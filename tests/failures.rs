@@ -27,6 +27,8 @@ fn wrong_calls_exit_with_2_and_failures_with_1() {
     scratch.refused(&format!("{TRAIN} --max-leaves 0"), 2, &["--max-leaves"]);
     scratch.refused(&format!("{TRAIN} --target typo -o out/old"), 1, &["typo", "outcome"]);
     scratch.refused(&format!("{TRAIN} --class-weight typo=2 -o out/old"), 1, &["typo", "repaid"]);
+    scratch.refused("bayleaf describe examples/loans.csv --by typo", 1, &["--by", "outcome"]);
+    scratch.ok("bayleaf describe examples/loans.csv --by Outcome");
     scratch.refused("bayleaf train absent.csv", 1, &["absent.csv"]);
     scratch.refused("bayleaf predict examples/loans.csv model.json", 1, &["not a bayleaf model"]);
     scratch.refused("bayleaf merge model.json -o out/old", 1, &["only Bayes"]);

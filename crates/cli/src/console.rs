@@ -13,16 +13,9 @@ const PATIENCE: Duration = Duration::from_millis(400);
 const BAR_STEPS: u64 = 1000;
 
 /// A call that is wrong in a way that the parser cannot see.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct WrongCall(pub(crate) String);
-
-impl std::fmt::Display for WrongCall {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WrongCall {}
 
 /// Says why the command failed, unless its reader simply stopped reading.
 pub(crate) fn fail(error: &anyhow::Error) -> ExitCode {

@@ -15,6 +15,7 @@
 //!
 //! [`Model::save`] and [`Model::load`] do the same with files. Loading checks every index and
 //! count and runs no code. It also imports a tree that Python pickled as nested dictionaries.
+//! [`id3`], [`gnb`] and [`table`] are re-exported, so this one dependency is enough.
 
 mod error;
 mod file;
@@ -27,4 +28,4 @@ pub use error::{Error, Invalid};
 pub use model::Model;
 pub use output::OutputFile;
 pub use text::Format;
-pub use {gnb, id3};
+pub use {gnb, id3, table};

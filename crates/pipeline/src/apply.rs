@@ -68,7 +68,7 @@ impl Job<'_> {
             return Ok(self.options.target.clone());
         }
         let schema = model.schema();
-        let is_own = |column: &Column| column.name().eq_ignore_ascii_case(&schema.target().name);
+        let is_own = |column: &Column| column.name.eq_ignore_ascii_case(&schema.target().name);
         let (has_own, Summary { target, .. }) = self.read(|reader| {
             reader.fold(
                 || false,

@@ -1,7 +1,9 @@
 //! A file's statistics.
 
 use gnb::Variance;
+use table::Table;
 use table::describe::{Description, Options};
+use table_io::Problem;
 
 use crate::train::labelled;
 use crate::{Error, Job};
@@ -12,6 +14,7 @@ impl Job<'_> {
     pub fn describe(&self, variance: Variance, by: Option<&str>) -> Result<Description, Error> {
         let (table, summary) = self.read(|reader| reader.table())?;
         self.notes(&summary.notes);
+        let by = by.map(|name| spelling(&table, name)).transpose()?;
         let options = Options { variance, weight: summary.weight.as_deref(), by };
         let ids = summary.left_out.iter().map(|(name, _)| name.as_str());
         let mut description = Description::of(&table, options)?.with_ids(ids);
@@ -21,4 +24,14 @@ impl Job<'_> {
         }
         Ok(description)
     }
+}
+
+/// The table's own spelling of a column's name, whose letter case may differ.
+fn spelling<'a>(table: &'a Table, name: &str) -> Result<&'a str, table_io::Error> {
+    let names = || table.columns().iter().map(|column| column.name.as_str());
+    let alike = || names().find(|own| own.to_lowercase() == name.trim().to_lowercase());
+    names().find(|&own| own == name).or_else(alike).ok_or_else(|| {
+        let columns = names().map(str::to_owned).collect();
+        Problem::NoSuchColumn { wanted_by: "--by", name: name.to_owned(), columns }.into()
+    })
 }
