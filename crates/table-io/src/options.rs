@@ -30,7 +30,7 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// `--skip-rows`: how many lines stand above the table. With it, no title is looked for.
     pub skip_rows: Option<u64>,
-    /// `--all-rows`: reads what looks like a units row or a totals row as data.
+    /// `--all-rows`: reads what looks like units, totals, remarks or a copied header as data.
     pub all_rows: bool,
     /// `--sheet`: a worksheet's name, or its number from one.
     pub sheet: Option<String>,

@@ -5,6 +5,7 @@ use table::{Column, MISSING, Table};
 use crate::block::Need;
 use crate::cell::MissingWords;
 use crate::format::Position;
+use crate::layout::{Trimmed, header_again_note};
 use crate::source::{Placed, Source};
 use crate::typing::{Converter, Evidence, Judge, Part, Plan, Roles, Sighting, Verdict, Weights};
 use crate::{Error, Problem, ReadOptions, Summary};
@@ -25,6 +26,7 @@ pub(crate) struct Survey {
     weights: Weights,
     rows: u64,
     has_examples: bool,
+    header_again: Option<u64>,
     notes: Vec<String>,
 }
 
@@ -34,7 +36,7 @@ pub(crate) struct Findings {
     weights: Weights,
     rows: usize,
     has_examples: bool,
-    notes: Vec<String>,
+    trimmed: Trimmed,
 }
 
 /// What stays the same through one reading.
@@ -107,7 +109,7 @@ impl<'a> Pass<'a> {
         let columns = names.iter().zip(plans).zip(parts);
         let columns = columns.filter_map(|((name, plan), part)| Some((name.as_str(), plan, part?)));
         let converted = Converted { rows, position, columns: columns.collect(), has_examples };
-        Ok((converted, Findings { sightings, weights, rows, has_examples, notes: trimmed.notes }))
+        Ok((converted, Findings { sightings, weights, rows, has_examples, trimmed }))
     }
 
     /// The plans that a survey of the whole file calls for, or why the file cannot be read.
@@ -126,13 +128,14 @@ impl<'a> Pass<'a> {
             return Err(source.locate(Problem::NoLabels.into()).in_column(self.target()));
         }
         let named = |&(column, why): &(usize, _)| (source.names()[column].clone(), why);
+        let copies = survey.header_again.map(header_again_note).into_iter().collect();
         let guesses = self.judge(survey, false).notes(verdict);
         Ok(Summary {
             rows: survey.rows,
             target: self.target().to_owned(),
             weight: self.weight().map(str::to_owned),
             left_out: verdict.left_out.iter().map(named).collect(),
-            notes: [source.notes(), survey.notes.clone(), guesses].concat(),
+            notes: [source.notes(), copies, survey.notes.clone(), guesses].concat(),
         })
     }
 
@@ -167,7 +170,8 @@ impl Survey {
         self.weights.add(findings.weights);
         self.rows += findings.rows as u64;
         self.has_examples |= findings.has_examples;
-        self.notes.extend(findings.notes);
+        self.header_again = self.header_again.or(findings.trimmed.header_again);
+        self.notes.extend(findings.trimmed.notes);
     }
 }
 

@@ -100,7 +100,7 @@ pub(crate) struct Reading {
     /// The number of lines above the table
     #[arg(long, value_name = "N", help_heading = "Reading")]
     skip_rows: Option<u64>,
-    /// Read what looks like a units row or a totals row as data
+    /// Read what looks like units, totals, remarks or the header again as data
     #[arg(long, help_heading = "Reading")]
     all_rows: bool,
     /// The worksheet of an xlsx file, by name or by number from 1

@@ -6,6 +6,7 @@ mod categories;
 use table::{Notation, Schema, Table};
 
 use crate::block::{Block, Need, Records, TextCells};
+use crate::layout::header_again_note;
 use crate::source::{Placed, Source};
 use crate::typing::{Clues, Conventions, Guesses};
 use crate::wording::{counted, quoted};
@@ -103,6 +104,7 @@ impl Reader<'_> {
         };
         let mut all = vec![Seen::default(); bindings.columns.len()];
         let (mut blank_rows, mut blanks_predicted, mut notes) = (0, 0, Vec::new());
+        let mut header_again = None;
         source.for_each(&bindings.needs(width), work, |(part, seen, trimmed)| {
             for ((all, seen), column) in all.iter_mut().zip(seen).zip(&bindings.columns) {
                 all.merge(seen);
@@ -121,10 +123,12 @@ impl Reader<'_> {
             }
             blank_rows += trimmed.blank_rows;
             blanks_predicted += trimmed.blank_rows_kept as u64;
+            header_again = header_again.or(trimmed.header_again);
             notes.extend(trimmed.notes);
             Ok::<(), E>(())
         })?;
 
+        notes.extend(header_again.map(header_again_note));
         notes.extend(bindings.note.clone());
         let mut guesses = Guesses::default();
         for (column, seen) in bindings.columns.iter().zip(&all) {

@@ -1,4 +1,5 @@
-//! Rows that stand with the data and are not data: units under the header, totals at the end.
+//! Rows that stand with the data and are not data: units under the header, totals and remarks at
+//! the end.
 
 use super::sample::Sample;
 use crate::block::{Records, Row};
@@ -40,42 +41,68 @@ fn is_among(list: &str, word: &str) -> bool {
     list.split(',').any(|known| known == word)
 }
 
-/// Whether the last row has numbers and a word like "Total" that the rows above lack, or else
-/// nothing but their sums.
-pub(super) fn ends_in_totals(records: &Records, rows: &[Row]) -> bool {
+/// Where remarks such as "Source: a survey" start, if they end the rows. They stand below an empty
+/// row, each alone in the first cell, and open with a phrase unlike any value above.
+pub(super) fn first_remark(records: &Records, rows: &[Row]) -> Option<usize> {
+    let end = rows.iter().rposition(|&row| records.cells(row).skip(1).any(|c| !c.is_empty()))?;
+    let (table, below) = rows.split_at(end + 1);
+    let gap = below.iter().position(|&row| !records.is_blank(row)).filter(|&gap| gap > 0)?;
+    let text = records.cell(below[gap], 0);
+    let is_new = table.iter().all(|&row| records.cell(row, 0) != text);
+    // A value of the first column, such as a name, has no colon and few words.
+    let is_prose = text.contains([':', '：']) || text.split(' ').count() > 3;
+    (is_prose && is_new && classify(text) == Cell::Word).then_some(table.len() + gap)
+}
+
+/// Whether the last row has numbers and a word like "Total" that the rows above lack, or else has
+/// their sums. `are_all` tells whether `rows` are the whole table or only its end.
+pub(super) fn ends_in_totals(records: &Records, rows: &[Row], are_all: bool) -> bool {
     let Some((&last, above @ [_, _, ..])) = rows.split_last() else { return false };
-    let classify = |text| Cell::of(text, &MissingWords::default());
     let cells: Vec<Cell> = records.cells(last).map(classify).collect();
     let has_gap = cells.contains(&Cell::Empty);
-    let numbers = cells.iter().enumerate().filter_map(|(column, cell)| match cell {
-        Cell::Number(number) => Some((column, number.value(0))),
-        _ => None,
-    });
-    let mut words = (0..cells.len()).filter(|&i| matches!(cells[i], Cell::Word | Cell::Date(_)));
-    match (words.next(), words.next()) {
-        (Some(column), None) => {
-            let word = records.cell(last, column);
-            // In the last column, the word is more likely a label.
-            column + 1 < cells.len()
-                && (is_among(SUMS, word) || has_gap && is_among(MEANS, word))
-                && numbers.count() > 0
-                && above.iter().all(|&row| records.cell(row, column) != word)
-        }
-        (None, _) if above.len() >= FEWEST_SUMMED => {
-            let mut telling = 0;
-            for (column, total) in numbers {
-                let values =
-                    above.iter().filter_map(|&row| match classify(records.cell(row, column)) {
-                        Cell::Number(number) => Some(number.value(0)),
-                        _ => None,
-                    });
-                if (values.clone().sum::<f64>() - total).abs() > 1e-9 * total.abs() {
-                    return false;
-                }
-                telling += usize::from(values.clone().all(|value| value.abs() < total.abs()));
-            }
-            telling + usize::from(has_gap) >= 2
-        }
-        _ => false,
+    let columns = |test: fn(&Cell) -> bool| -> Vec<usize> {
+        (0..cells.len()).filter(|&column| test(&cells[column])).collect()
+    };
+    let numbers = columns(|cell| matches!(cell, Cell::Number(_)));
+    let words = columns(|cell| matches!(cell, Cell::Word | Cell::Date(_)));
+    let word = |column| records.cell(last, column);
+    let is_new =
+        |&column: &usize| above.iter().all(|&row| records.cell(row, column) != word(column));
+    if numbers.is_empty() || !words.iter().all(is_new) {
+        return false;
     }
+    let says_total =
+        |&column: &usize| is_among(SUMS, word(column)) || has_gap && is_among(MEANS, word(column));
+    // In the last column alone, the word is more likely a label.
+    if words.first().is_some_and(|column| column + 1 < cells.len()) && words.iter().all(says_total)
+    {
+        return true;
+    }
+    let mut telling = usize::from(has_gap && words.is_empty());
+    for column in numbers {
+        let number = |&row: &Row| match classify(records.cell(row, column)) {
+            Cell::Number(number) => Some(number.value(0)),
+            _ => None,
+        };
+        let (sum, largest) = above
+            .iter()
+            .filter_map(number)
+            .fold((0.0, 0.0), |(sum, largest), x| (sum + x, x.abs().max(largest)));
+        let total = number(&last).unwrap_or_default();
+        // The end of a table has only a part of each sum.
+        let (fits, tells) = if are_all {
+            ((sum - total).abs() <= 1e-9 * total.abs(), largest < total.abs())
+        } else {
+            (sum.abs() <= total.abs(), largest * (FEWEST_SUMMED as f64) < sum.abs())
+        };
+        if !fits {
+            return false;
+        }
+        telling += usize::from(tells);
+    }
+    above.len() >= FEWEST_SUMMED && words.len() <= 1 && telling >= 2
+}
+
+fn classify(text: &str) -> Cell {
+    Cell::of(text, &MissingWords::default())
 }

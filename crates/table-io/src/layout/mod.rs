@@ -36,11 +36,14 @@ pub(crate) struct Layout {
     has_row_names: bool,
     pub(crate) notes: Vec<String>,
     header_line: Option<u64>,
+    /// The header's cells, if a later row like it can only be the header again.
+    header: Vec<String>,
     /// The rows of the first block that stand above the data.
     rows_above: usize,
     /// Whether rows are as loose as a spreadsheet's, where some are empty or hold totals.
     is_sheet: bool,
     may_end_in_totals: bool,
+    may_end_in_remarks: bool,
 }
 
 /// What a layout took out of a block, other than the rows above the data.
@@ -50,6 +53,8 @@ pub(crate) struct Trimmed {
     pub(crate) blank_rows: usize,
     /// Empty rows that were left in, since data does follow them.
     pub(crate) blank_rows_kept: usize,
+    /// The first copy of the header.
+    pub(crate) header_again: Option<u64>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -93,6 +98,16 @@ impl Layout {
         layout.rows_above = records.rows.partition_point(|&row| Some(row) <= last_above);
         layout.is_sheet = true;
         let features = schema.into_iter().flat_map(Schema::features);
+        let is_own_value = |field: &table::Field| field.categories().contains(&field.name);
+        if start.names.is_none()
+            && !options.all_rows
+            && sample.used_width > 1
+            && !features.clone().any(is_own_value)
+            && sample.compare(start.row).is_unlike_data()
+        {
+            layout.header = sample.cells(start.row).map(str::to_owned).collect();
+        }
+        layout.may_end_in_remarks = !options.all_rows && layout.names.len() > 2;
         let mut known = features.flat_map(table::Field::categories);
         layout.may_end_in_totals =
             !options.all_rows && !known.any(|value| extra_rows::means_total(value));
@@ -124,11 +139,27 @@ impl Layout {
         let width = self.names.len();
         let mut rows = Vec::with_capacity(records.rows.len());
         let (mut filled, mut with_data) = (0, 0);
-        let mut ragged = None;
-        for &row in records.rows.iter().skip(if position.is_first { self.rows_above } else { 0 }) {
-            if self.is_sheet && records.is_blank(row) {
-                rows.extend((keeps_blank_rows && row.width() >= width).then_some(row));
-                continue;
+        let (mut ragged, mut header_again, mut notes) = (None, None, Vec::new());
+        let mut body = &records.rows[if position.is_first { self.rows_above } else { 0 }..];
+        if position.is_last
+            && self.may_end_in_remarks
+            && let Some(first) = extra_rows::first_remark(records, body)
+        {
+            notes.push(extra_rows::note(body[first].line, "the start of remarks below the table"));
+            body = &body[..first];
+        }
+        for &row in body {
+            if self.is_sheet {
+                let first = records.cell(row, 0);
+                if first.is_empty() && records.is_blank(row) {
+                    rows.extend((keeps_blank_rows && row.width() >= width).then_some(row));
+                    continue;
+                } else if self.header.first().is_some_and(|name| name == first)
+                    && records.cells(row).eq(&self.header)
+                {
+                    header_again = header_again.or(Some(row.line));
+                    continue;
+                }
             }
             let fits = row.width() == width
                 || row.width() > width && records.cells(row).skip(width).all(str::is_empty);
@@ -141,10 +172,10 @@ impl Layout {
             filled = rows.len();
         }
         let (blank_rows, blank_rows_kept) = (rows.len() - filled, filled - with_data);
-        let mut trimmed = Trimmed { blank_rows, blank_rows_kept, notes: Vec::new() };
+        let mut trimmed = Trimmed { blank_rows, blank_rows_kept, header_again, notes };
         rows.truncate(filled);
         for _ in 0..if position.is_last && self.may_end_in_totals { MOST_TOTALS } else { 0 } {
-            if !extra_rows::ends_in_totals(records, &rows) {
+            if !extra_rows::ends_in_totals(records, &rows, position.is_first) {
                 break;
             }
             trimmed.notes.extend(rows.pop().map(|row| extra_rows::note(row.line, "totals")));
@@ -161,6 +192,11 @@ impl Layout {
         records.rows = rows;
         Ok(trimmed)
     }
+}
+
+/// The one note for all copies of the header, given the line of the first.
+pub(crate) fn header_again_note(line: u64) -> String {
+    format!("skipped each copy of the header, from row {line} on; --all-rows reads them as data")
 }
 
 /// The name of a column that has none, counted from one.

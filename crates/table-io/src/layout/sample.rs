@@ -10,6 +10,8 @@ use crate::{Error, Problem, ReadOptions, limits};
 pub(super) const TOP_ROWS: usize = 100;
 /// A column's kind is judged by this many rows.
 const KIND_ROWS: usize = 50;
+/// Copies of a row are rare up to one row in this many.
+const RARE_COPIES: usize = 10;
 
 pub(super) struct Sample<'a> {
     pub(super) records: &'a Records,
@@ -100,16 +102,31 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn compare(&self, row: usize) -> Comparison {
+        let below = &self.rows[row + 1..];
+        // Files that were joined have their header again, which makes it no more like data.
+        let is_other = |&other: &Row| !self.records.cells(other).eq(self.cells(row));
+        let others: Vec<Row> = below.iter().copied().filter(is_other).collect();
+        let copies = below.len() - others.len();
+        let may_be_joined =
+            self.used_width > 2 && (1..=below.len() / RARE_COPIES).contains(&copies);
+        let without_copies = may_be_joined.then(|| self.compare_with(row, &others));
+        without_copies
+            .filter(Comparison::is_unlike_data)
+            .unwrap_or_else(|| self.compare_with(row, below))
+    }
+
+    fn compare_with(&self, row: usize, others: &[Row]) -> Comparison {
         let mut found = Comparison::default();
+        let column_below = |column| others.iter().map(move |&row| self.records.cell(row, column));
         for (column, text) in self.cells(row).enumerate().take(self.width) {
             let cell = self.classify(text);
-            let below = self.below(row, column).take(KIND_ROWS);
+            let below = column_below(column).take(KIND_ROWS);
             let mut below: Vec<(&str, Cell)> =
                 below.map(|text| (text, self.classify(text))).collect();
             below.retain(|(_, cell)| cell.is_ordered() || *cell == Cell::Word);
             let ordered = below.iter().filter(|(_, cell)| cell.is_ordered()).count();
             let holds_numbers = ordered * 2 > below.len();
-            let recurs = || self.below(row, column).any(|other| other == text);
+            let recurs = || column_below(column).any(|other| other == text);
             match cell {
                 Cell::Number(number) if holds_numbers || below.is_empty() => {
                     found.numbers.push(number.value(0));
@@ -129,6 +146,13 @@ impl<'a> Sample<'a> {
             }
         }
         found
+    }
+}
+
+impl Comparison {
+    /// Whether no row of data could be written like this one.
+    pub(super) fn is_unlike_data(&self) -> bool {
+        self.words_above_numbers > 0 || self.numbers.is_empty() && self.recurring == 0
     }
 }
 

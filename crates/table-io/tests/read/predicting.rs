@@ -149,3 +149,13 @@ fn a_target_called_class_can_be_the_last_column() {
     assert_says(labels("x,class\n1,1\n2,2\n", "x\n1\n", None), &["no column \"class\""]);
     assert_says(labels("x,y\n1,p\n2,q\n", "x,fish\n1,q\n", None), &["no column \"y\""]);
 }
+
+#[test]
+fn only_data_rows_are_predicted() {
+    assert_eq!(as_read(TRAINING, "x,kind\n1,1\nx,kind\n2,1\n"), "1 2 | '1' '1'");
+    let own_names = "a,b,y\na,b,p\nc,d,q\nc,d,q\n";
+    assert_eq!(
+        as_read(own_names, &format!("a,b\n{}a,b\n", "c,d\n".repeat(20))).matches('a').count(),
+        1
+    );
+}

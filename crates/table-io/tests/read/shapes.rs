@@ -131,3 +131,51 @@ fn any_number_of_empty_rows_can_open_a_file() {
     assert_eq!(outcome("\n".repeat(300_000) + "[{\"x\": 1}]"), "x: 1");
     assert_eq!(outcome("\nsep=:\nx:y\n1:2\n"), "x: 1 | y: 2");
 }
+
+#[test]
+fn joined_files_are_read_without_the_copies_of_their_header() {
+    let words = file("sky,wind,y", 20, |i| ["sun,low,p", "fog,low,q", "sun,high,q"][i % 3].into());
+    for part in [CLEAN, &words] {
+        let rows = part.split_once('\n').unwrap().1;
+        assert_eq!(outcome(part.repeat(3)), outcome(format!("{part}{rows}{rows}")));
+    }
+    assert_eq!(notes(CLEAN.repeat(30_000)).matches("header, from row 5 on").count(), 1);
+    assert_says(outcome_with(CLEAN.repeat(2), &options(|o| o.all_rows = true)), &["'kind'"]);
+}
+
+#[test]
+fn data_that_is_written_like_the_header_stays() {
+    let rare = "fog,low,p\n".repeat(2) + &"sun,low,p\n".repeat(20);
+    assert_says(outcome(rare), &["column_1: 'fog' 'fog' 'sun'"]);
+    let named = options(|o| o.header = Some(true));
+    assert_eq!(outcome_with("0,1\n5,7\n0,1\n", &named), "0: 5 0 | 1: 7 1");
+    assert_eq!(outcome_with("a,b\na,b\nc,d\n", &named), "a: 'a' 'c' | b: 'b' 'd'");
+}
+
+#[test]
+fn remarks_below_the_table_are_skipped() {
+    for end in [
+        "\nSource: a survey\n",
+        ",,\nAll of this is made up,,\nDraft,,\n",
+        "7.5,Total,\n\nNote: cm\n",
+    ] {
+        assert_eq!(outcome(format!("{CLEAN}{end}")), TABLE);
+        assert_says(notes(format!("{CLEAN}{end}")), &["remarks", "--all-rows"]);
+    }
+    assert_says(outcome("who,x,y\nAn Bo,1,p\nCy Do,2,q\n,,\nEd Fu,,\n"), &["'Ed Fu'"]);
+}
+
+#[test]
+fn sums_are_known_under_any_word_and_in_a_file_of_any_length() {
+    for rows in [10, 100_000] {
+        let table = file("kind,a,b,y", rows, |i| format!("k{},{},2,p", i % 3, i % 2));
+        let count =
+            |last: String| read(table.clone() + &last, &ReadOptions::default()).unwrap().1.rows;
+        for (word, label) in [("", ""), ("All", ""), ("Total (all kinds)", ""), ("Total", "Total")]
+        {
+            assert_eq!(count(format!("{word},{},{},{label}\n", rows / 2, rows * 2)), rows as u64);
+        }
+        assert_eq!(count(format!("k1,{},{},\n", rows / 2, rows * 2)), rows as u64 + 1);
+        assert_eq!(count("new,1,3,\n".into()), rows as u64 + 1);
+    }
+}
