@@ -128,6 +128,12 @@ pub enum Problem {
         limits::UNPACKED_BYTES >> 20, limits::UNPACKED_RATIO
     )]
     UnpacksTooFar,
+    #[error(
+        "with its gaps filled in, the table has over {} cells for each byte of the file, which is \
+         the limit; save fewer columns, or save it as plain CSV",
+        limits::CELLS_PER_BYTE
+    )]
+    TooManyCells,
     #[error("the table does not fit in memory; --algo gnb learns from a file of any length")]
     OutOfMemory,
 }

@@ -31,7 +31,7 @@ pub(crate) fn check_unpacked(packed: u64, unpacked: u64) -> Result<(), crate::Pr
 /// Cells that a file only implies count like bytes: eight each in memory, and two each as CSV.
 pub(crate) fn check_cells(packed: u64, cells: u64) -> Result<(), crate::Problem> {
     if cells > (UNPACKED_BYTES / 8).max(packed.saturating_mul(CELLS_PER_BYTE)) {
-        return Err(crate::Problem::UnpacksTooFar);
+        return Err(crate::Problem::TooManyCells);
     }
     Ok(())
 }

@@ -134,6 +134,7 @@ impl<'a> Json<'a> {
     fn find_keys(&mut self, in_all: bool) -> Result<(), Error> {
         let mut pieces = Pieces::new(&self.text, self.skip_lines)?;
         let mut cut = self.form.cutter(usize::MAX);
+        let mut all_rows = 0;
         loop {
             let mut piece = pieces.next(&mut cut)?;
             piece.text = quote_non_finite(piece.text);
@@ -166,6 +167,11 @@ impl<'a> Json<'a> {
             if self.keys.names.len() > limits::COLUMNS {
                 return Err(Problem::TooManyColumns.into());
             }
+            all_rows += rows;
+            limits::check_cells(
+                piece.position.bytes_read,
+                all_rows * self.keys.names.len() as u64,
+            )?;
             if piece.position.is_last || !in_all && !self.keys.names.is_empty() {
                 return if self.keys.names.is_empty() {
                     Err(Problem::Empty.into())

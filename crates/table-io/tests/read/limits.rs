@@ -30,7 +30,7 @@ fn columns_classes_and_nesting() {
 fn sparse_rows_count_as_full_ones() {
     let text: String = (0..20_000).map(|key| format!("{{\"k{key}\":1}}\n")).collect();
     let ignore = options(|o| o.ignore = (1..20_000).map(|key| format!("k{key}")).collect());
-    assert_says(outcome_with(text, &ignore), &["unpacks"]);
+    assert_says(outcome_with(text, &ignore), &["150 cells"]);
 }
 
 #[test]
@@ -45,5 +45,5 @@ fn sparse_arff_is_refused_before_any_row_is_filled_in() {
     let header = file("@relation r", 20_000, |i| format!("@attribute a{i} numeric"));
     // Parsing the first row would give another error.
     let text = header + "@data\n{x 1}\n" + &"{1 1}\n".repeat(10_000);
-    assert_says(outcome(text), &["unpacks"]);
+    assert_says(outcome(text), &["150 cells"]);
 }
