@@ -153,7 +153,10 @@ impl<'a> Json<'a> {
             if self.keys.names.is_empty() {
                 let mut is_nested = false;
                 let _ = each_value(fullest.1, &mut |key, value| {
-                    is_nested |= value.starts_with('[') || key.ends_with(".0");
+                    // pandas numbers the rows inside each column, or else around them.
+                    is_nested |= value.starts_with('[')
+                        || key.ends_with(".0")
+                        || key.starts_with("0.") && key.contains(char::is_alphabetic);
                     self.keys.add(key);
                     Ok(())
                 });

@@ -151,3 +151,11 @@ fn files_from_other_programs_read_as_their_csv_twin() {
     assert_eq!(sheet("2"), sheet("Titled"));
     assert_says(sheet("other"), &["\"Data\", \"Titled\""]);
 }
+
+#[test]
+fn an_object_of_numbered_rows_or_columns_is_not_one_row() {
+    for text in [r#"{"0":{"x":1},"1":{"x":2}}"#, r#"{"x":{"0":1,"1":2}}"#] {
+        assert_says(outcome(text), &["one JSON object"]);
+    }
+    assert_eq!(outcome(r#"{"0.5":1}"#), "0.5: 1");
+}
