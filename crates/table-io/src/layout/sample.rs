@@ -188,6 +188,12 @@ impl Start {
         }
         let mut layout = Layout::named(names.iter().copied());
         layout.has_row_names |= names[0].is_empty();
+        // Jottings beside a table are not its labels.
+        let is_margin = |column: usize| {
+            let filled = sample.below(self.row, column).filter(|cell| !cell.is_empty()).count();
+            names[column].is_empty() && filled * 2 < sample.rows.len() - self.row - 1
+        };
+        layout.default_target = (0..names.len()).rfind(|&column| !is_margin(column));
         layout.header_line = Some(header.line);
         layout
     }

@@ -96,3 +96,10 @@ fn a_fold_is_not_fed_ids_without_bound() {
     assert_eq!((values, summary.left_out), (0, vec![("name".into(), LeftOut::Id)]));
     assert!(most.into_inner() < 120_000);
 }
+
+#[test]
+fn jottings_beside_the_table_are_not_the_labels() {
+    let target = |text| train(text, &ReadOptions::default()).unwrap().1.target;
+    assert_eq!(target("x,y,,\n1,p,,\n2,q,,check this\n3,p,,\n"), "y");
+    assert_eq!(target("x,y,\n1,p,a\n2,q,b\n3,p,a\n"), "column_3");
+}
