@@ -148,13 +148,14 @@ impl Layout {
             notes.push(extra_rows::note(body[first].line, "the start of remarks below the table"));
             body = &body[..first];
         }
+        let first_name = self.header.first().map(String::as_bytes);
         for &row in body {
             if self.is_sheet {
                 let first = records.cell(row, 0);
                 if first.is_empty() && records.is_blank(row) {
                     rows.extend((keeps_blank_rows && row.width() >= width).then_some(row));
                     continue;
-                } else if self.header.first().is_some_and(|name| name == first)
+                } else if first_name.is_some_and(|name| name.iter().eq(first.as_bytes()))
                     && records.cells(row).eq(&self.header)
                 {
                     header_again = header_again.or(Some(row.line));
