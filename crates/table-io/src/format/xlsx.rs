@@ -24,6 +24,8 @@ pub(super) struct Sheet {
     columns: Vec<u32>,
     file_size: u64,
     note: Option<String>,
+    /// The first row that has a formula with no saved value, as scripts write them.
+    first_uncalculated: Option<u32>,
 }
 
 struct Filled {
@@ -79,15 +81,18 @@ impl Sheet {
     ) -> Result<Self, Error> {
         let mut reader = workbook.worksheet_cells_reader(name).map_err(malformed)?;
         let mut columns = hashbrown::HashSet::new();
-        while let Some(cell) = reader.next_cell().map_err(malformed)? {
-            let ((row, column), start) = (cell.get_position(), self.text.len());
+        while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(malformed)? {
+            let ((row, column), start) = (cell.pos, self.text.len());
             if u64::from(row) >= options.skip_rows.unwrap_or(0) {
-                spell(cell.get_value(), &mut self.text).map_err(malformed)?;
+                spell(&cell.value, &mut self.text).map_err(malformed)?;
+                if cell.formula.is_some() && cell.value == DataRef::Empty {
+                    self.first_uncalculated.get_or_insert(row);
+                }
             }
             // One shared string can fill any number of cells.
             limits::check_unpacked(self.file_size.min(1 << 22), self.text.len() as u64)?;
             if self.text.len() > start {
-                let is_number = matches!(cell.get_value(), DataRef::Float(_));
+                let is_number = matches!(cell.value, DataRef::Float(_));
                 self.cells.push(Filled {
                     row,
                     column,
@@ -149,7 +154,14 @@ impl Format for Sheet {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.note.iter().cloned().collect()
+        let uncalculated = self.first_uncalculated.map(|row| {
+            format!(
+                "read formulas with no saved value as empty, from row {} on; saving the file in a \
+                 spreadsheet program calculates them",
+                u64::from(row) + 1
+            )
+        });
+        self.note.iter().cloned().chain(uncalculated).collect()
     }
 }
 

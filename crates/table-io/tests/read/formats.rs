@@ -150,6 +150,8 @@ fn files_from_other_programs_read_as_their_csv_twin() {
     assert_eq!(sheet("titled"), "x: 1.234 2 | y: 'a' 'b'");
     assert_eq!(sheet("2"), sheet("Titled"));
     assert_says(sheet("other"), &["\"Data\", \"Titled\""]);
+    let formulas = read(content("openpyxl.xlsx"), &options(|o| o.sheet = Some("3".into())));
+    assert_says(formulas.unwrap().1.notes.concat(), &["no saved value", "row 2"]);
 }
 
 #[test]

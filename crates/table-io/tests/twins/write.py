@@ -54,6 +54,9 @@ def write_rows() -> None:
     report: list[list[object]] = [["Report"], [], ["x", "y"], [1.234, "a"], [], [2, "b"]]
     for row in report:
         titled.append([None, *row])
+    formulas = book.create_sheet("Formulas")
+    formulas.append(["x", "twice"])
+    formulas.append([1, "=A2*2"])
     book.save(HERE / "openpyxl.xlsx")
 
 
