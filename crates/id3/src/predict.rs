@@ -1,5 +1,7 @@
 //! Sending rows down a tree.
 
+use std::ops::Range;
+
 use table::{BoundColumn, ClassId, Classifier, IntoTable, Predictions, Schema, Table, Value};
 
 use crate::{Error, NodeId, Tree};
@@ -74,15 +76,13 @@ impl Classifier for Tree {
         }
         let columns = self.schema().bind(table, &self.used_features)?;
         let width = self.schema().classes().len();
-        let answer = |rows, classes: &mut [ClassId], probabilities: &mut [f64]| {
-            let ends = self.router.ends(self.nodes(), &columns, rows);
-            classes
-                .iter_mut()
-                .zip(&ends)
-                .for_each(|(class, &end)| *class = self.classes[end as usize]);
-            for (shares, &end) in probabilities.chunks_exact_mut(width).zip(&ends) {
+        let answer = |rows: Range<usize>, answers: &mut [ClassId], probabilities: &mut [f64]| {
+            // The answers' room holds each row's last node first.
+            self.router.route(self.nodes(), &columns, rows.start, answers);
+            for (shares, &end) in probabilities.chunks_exact_mut(width).zip(&*answers) {
                 shares.copy_from_slice(self.probabilities(end as usize).unwrap_or_default());
             }
+            answers.iter_mut().for_each(|answer| *answer = self.classes[*answer as usize]);
         };
         Ok(Predictions::in_blocks(self, table.rows(), with_probabilities, answer))
     }

@@ -1,75 +1,129 @@
-//! Sending a block of rows down a tree together, one level at a time.
+//! Sending many rows down a tree together.
 //!
 //! One row's steps each wait for the last, and each is a coin toss to the processor. Steps of
 //! different rows overlap, and a comparison added to an index has no branch to mispredict.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use table::BoundColumn;
+use table::{BoundColumn, Value};
 
 use crate::{Node, Split};
 
-/// A node in sixteen bytes.
+/// The rows that take their steps together.
+const LANES: usize = 64;
+/// Once fewer than this are still moving, they go on one at a time.
+const FEW_LANES: usize = 3;
+
+/// A node that tests a number. Any other node is a hop that leads back to itself.
 #[derive(Clone, Copy, Debug)]
 struct Hop {
     threshold: f64,
-    /// Past every column, unless the split is a threshold.
-    feature: u32,
-    /// Zero for a leaf.
+    /// The column's position among the `features`.
+    slot: u32,
     first_child: u32,
+    /// The node that a missing value goes to.
+    if_missing: u32,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Router(Vec<Hop>);
+pub(crate) struct Router {
+    hops: Vec<Hop>,
+    /// The number columns that are tested, in ascending order.
+    features: Vec<usize>,
+    tests_categories: bool,
+}
 
 impl Router {
     pub(crate) fn new(nodes: &[Node]) -> Self {
-        let hop = |node: &Node| {
-            let (feature, threshold) = match node.split {
-                Some(Split::Threshold { feature, threshold, .. }) => (feature as u32, threshold),
-                _ => (u32::MAX, 0.0),
+        let splits = || nodes.iter().filter_map(|node| node.split.as_ref());
+        let mut features: Vec<usize> =
+            splits().filter(|split| threshold(split).is_some()).map(Split::feature).collect();
+        features.sort_unstable();
+        features.dedup();
+        let hop = |(node, id): (&Node, u32)| {
+            let stay = Hop { threshold: f64::INFINITY, slot: 0, first_child: id, if_missing: id };
+            let first_child = node.first_child as u32;
+            let by_number = |split: &Split| {
+                Some(Hop {
+                    threshold: threshold(split)?,
+                    slot: features.binary_search(&split.feature()).ok()? as u32,
+                    first_child,
+                    if_missing: split
+                        .branch(Value::Missing)
+                        .map_or(id, |branch| first_child + branch as u32),
+                })
             };
-            Hop { threshold, feature, first_child: node.first_child as u32 }
+            node.split.as_ref().and_then(by_number).unwrap_or(stay)
         };
-        Self(nodes.iter().map(hop).collect())
+        let hops = nodes.iter().zip(0..).map(hop).collect();
+        Self { hops, features, tests_categories: splits().any(|split| threshold(split).is_none()) }
     }
 
-    /// The node at which each of these rows ends.
-    pub(crate) fn ends(
+    /// Fills in the node at which each row ends, for the rows from `first` on.
+    pub(crate) fn route(
         &self,
         nodes: &[Node],
         columns: &[BoundColumn],
-        rows: Range<usize>,
-    ) -> Vec<u32> {
-        let numbers = columns.iter().map(|column| match column {
-            BoundColumn::Numbers(values) => &values[rows.clone()],
-            _ => &[],
-        });
-        let numbers: Vec<&[f64]> = numbers.collect();
-        let mut ends = vec![0; rows.len()];
-        let mut moving: Vec<u32> =
-            (0..rows.len() as u32).filter(|_| self.0[0].first_child != 0).collect();
-        while !moving.is_empty() {
-            let mut kept = 0;
-            for turn in 0..moving.len() {
-                let row = moving[turn] as usize;
-                let hop = self.0[ends[row] as usize];
-                let branch = match numbers.get(hop.feature as usize).map(|values| values[row]) {
-                    Some(value) if !value.is_nan() => Some(usize::from(value > hop.threshold)),
-                    _ => branch_by_split(&nodes[ends[row] as usize], columns, rows.start + row),
-                };
-                let Some(branch) = branch else { continue };
-                ends[row] = hop.first_child + branch as u32;
-                moving[kept] = row as u32;
-                kept += usize::from(self.0[ends[row] as usize].first_child != 0);
+        first: usize,
+        ends: &mut [u32],
+    ) {
+        let step = |node: &mut u32, row: usize| {
+            let own = &nodes[*node as usize];
+            let branch = own
+                .split
+                .as_ref()
+                .and_then(|split| split.branch(columns[split.feature()].value(row)));
+            branch.map(|branch| *node = (own.first_child + branch) as u32).is_some()
+        };
+        ends.fill(0);
+        let (groups, rest) = ends.as_chunks_mut::<LANES>();
+        let mut strips =
+            vec![[0.0; LANES]; if groups.is_empty() { 0 } else { self.features.len() }];
+        for (at, first) in groups.iter_mut().zip((first..).step_by(LANES)) {
+            // Copying reads memory in order, which is far quicker than the hops' own order.
+            for (strip, &feature) in strips.iter_mut().zip(&self.features) {
+                if let BoundColumn::Numbers(values) = &columns[feature] {
+                    strip.copy_from_slice(&values[first..][..LANES]);
+                }
             }
-            moving.truncate(kept);
+            let mut moved = LANES;
+            while moved >= FEW_LANES {
+                moved = if strips.is_empty() { 0 } else { self.hop_all(at, &strips) };
+                if self.tests_categories {
+                    moved += at
+                        .iter_mut()
+                        .zip(first..)
+                        .map(|(node, row)| usize::from(step(node, row)))
+                        .sum::<usize>();
+                }
+            }
+            if moved > 0 {
+                at.iter_mut().zip(first..).for_each(|(node, row)| while step(node, row) {});
+            }
         }
-        ends
+        let first = first + groups.len() * LANES;
+        rest.iter_mut().zip(first..).for_each(|(node, row)| while step(node, row) {});
+    }
+
+    /// Moves every lane one hop, and counts those that moved.
+    #[inline(never)]
+    fn hop_all(&self, at: &mut [u32; LANES], strips: &[[f64; LANES]]) -> usize {
+        let (before, hops) = (*at, &self.hops[..]);
+        for (lane, node) in at.iter_mut().enumerate() {
+            let hop = &hops[*node as usize];
+            let value = strips[hop.slot as usize][lane];
+            let by_value = hop.first_child + u32::from(value > hop.threshold);
+            *node = select_unpredictable(value.is_nan(), hop.if_missing, by_value);
+        }
+        at.iter().zip(&before).map(|(now, before)| u32::from(now != before)).sum::<u32>() as usize
     }
 }
 
-#[inline(never)]
-fn branch_by_split(node: &Node, columns: &[BoundColumn], row: usize) -> Option<usize> {
-    node.split.as_ref().and_then(|split| split.branch(columns[split.feature()].value(row)))
+/// The greatest number that takes branch 0, if the split tests a number.
+fn threshold(split: &Split) -> Option<f64> {
+    match split {
+        Split::Threshold { threshold, .. } => Some(*threshold),
+        Split::IsMissing { .. } => Some(f64::INFINITY),
+        Split::Categories { .. } => None,
+    }
 }

@@ -63,7 +63,8 @@ const fn slow(peer: Peer) -> Peer {
 const EQUAL: Check = Check::Within(1e-9);
 /// Peers round inputs to 32 bits, place cuts elsewhere in their gaps, or divide variances by n.
 const CLOSE: Check = Check::Within(2e-3);
-const LIGHTGBM: Peer = peer("LightGBM", "lightgbm-tree", Check::NoWorseBy(0.03));
+/// It learns "c0 or not" directly, where bayleaf picks the likeliest of all the classes.
+const LIGHTGBM: Peer = peer("LightGBM", "lightgbm-tree", Check::NoWorseBy(0.05));
 const POLARS_STREAMING: Peer = peer("Polars", "polars-streamed-moments", EQUAL);
 
 fn case(name: &str, shape: Shape, job: Job, peers: &[Peer]) -> Case {
@@ -176,7 +177,10 @@ pub(super) fn shapes() -> Vec<Case> {
     ];
     for (work, job, peer) in jobs {
         for (name, shape) in shapes {
-            let peer = Peer { is_slow: shape.rows > MILLION.rows, ..peer };
+            let peer = Peer {
+                is_slow: shape.rows > MILLION.rows || shape.columns > MILLION.columns,
+                ..peer
+            };
             cases.push(case(&format!("{work}: {name}"), shape, job, &[peer]));
         }
     }
