@@ -5,7 +5,7 @@ use table::Value;
 
 use crate::likelihood::{class_totals, smoothed_log_share};
 use crate::predict::softmax;
-use crate::sample::Sample;
+use crate::sample::{Sample, SampledRow, in_name_order};
 use crate::{Model, Normal, Tally};
 
 /// A row costs no more than one given this probability, so one wild value cannot set the scale.
@@ -66,11 +66,15 @@ fn minimise(mut loss: impl FnMut(f64) -> f64) -> f64 {
 /// The sampled rows with only their priors scored. A row that is its whole class is left out.
 fn with_priors(model: &Model, sample: &Sample) -> Vec<HeldOut> {
     let (schema, totals) = (model.schema(), &model.parts().counts.classes);
-    let hold_out = |row: &crate::sample::SampledRow| {
+    let by_name = in_name_order(schema);
+    let hold_out = |row: &SampledRow| {
         let class = schema.classes().binary_search(&row.label).ok()?;
-        let values = row.cells.iter().zip(schema.features()).map(|(cell, field)| cell.value(field));
+        let mut values = vec![Value::Missing; by_name.len()];
+        for (cell, &feature) in row.cells.iter().zip(&by_name) {
+            values[feature] = cell.value(&schema.features()[feature]);
+        }
         let scores = model.log_priors().to_vec();
-        let mut row = HeldOut { values: values.collect(), class, weight: row.weight, scores };
+        let mut row = HeldOut { values, class, weight: row.weight, scores };
         let share_left = 1.0 - row.removed() / totals[class];
         row.scores[class] += share_left.ln();
         (share_left > 0.0).then_some(row)

@@ -39,6 +39,6 @@ pub use model::{Model, ModelParts};
 pub use options::Options;
 pub use stats_core::Variance;
 pub use table::{
-    ClassWeights, Classifier, Column, Dataset, IntoTable, Predictions, RowMajor, Table,
+    self, ClassWeights, Classifier, Column, Dataset, IntoTable, Predictions, RowMajor, Table,
 };
 pub use train::{Batch, Trainer};

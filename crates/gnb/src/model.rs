@@ -39,7 +39,7 @@ impl Model {
         }
         let factors = options.class_weights.factors(counts.schema.classes(), &counts.classes)?;
         let weighted: Vec<f64> = counts.classes.iter().zip(factors).map(|(n, f)| n * f).collect();
-        let total = weighted.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let total = weighted.iter().sum::<f64>();
         let log_priors = weighted.iter().map(|n| (n / total).max(f64::MIN_POSITIVE).ln()).collect();
         let likelihood = |tally| Likelihood::new(tally, counts.classes.len(), options.variance);
         let likelihoods: Vec<Likelihood> = counts.tallies.iter().map(likelihood).collect();

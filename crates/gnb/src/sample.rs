@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
-use table::{Dataset, Field, Value};
+use table::{Dataset, Field, Schema, Value};
 
 const MAX_ROWS: usize = 10_000;
 const MAX_CELLS: usize = 500_000;
@@ -18,24 +18,22 @@ const MIN_ROWS: usize = 100;
 pub(crate) struct KeyedRows {
     data: Dataset,
     keys: Vec<u64>,
+    by_name: Vec<usize>,
+}
+
+/// The features in order of name, on which batches agree even if their columns' order differs.
+pub(crate) fn in_name_order(schema: &Schema) -> Vec<usize> {
+    let mut features: Vec<usize> = (0..schema.features().len()).collect();
+    features.sort_unstable_by_key(|&feature| &schema.features()[feature].name);
+    features
 }
 
 impl KeyedRows {
     pub(crate) fn new(data: &Dataset) -> Self {
-        let hasher = FixedState::default();
-        let key = |row| hasher.hash_one(data.target().get(row));
-        let mut keys: Vec<u64> = (0..data.rows()).map(key).collect();
-        for column in data.features().columns() {
-            for (key, value) in keys.iter_mut().zip(column.as_numbers().unwrap_or_default()) {
-                *key = hasher.hash_one((*key, (!value.is_nan()).then(|| value.to_bits())));
-            }
-            if let Some(cells) = column.as_categories() {
-                keys.iter_mut()
-                    .zip(0..)
-                    .for_each(|(key, row)| *key = hasher.hash_one((*key, cells.get(row))));
-            }
-        }
-        Self { data: data.clone(), keys }
+        let with_label =
+            |(row, cells)| FixedState::default().hash_one((cells, data.target().get(row)));
+        let keys = data.features().row_hashes().into_iter().enumerate().map(with_label).collect();
+        Self { data: data.clone(), keys, by_name: in_name_order(data.schema()) }
     }
 
     fn row(&self, row: usize) -> SampledRow {
@@ -47,7 +45,11 @@ impl KeyedRows {
             _ => Cell::Missing,
         };
         SampledRow {
-            cells: self.data.features().columns().iter().map(cell).collect(),
+            cells: self
+                .by_name
+                .iter()
+                .map(|&at| cell(&self.data.features().columns()[at]))
+                .collect(),
             label: self.data.target().get(row).unwrap_or_default().to_owned(),
             weight: 0.0,
         }
@@ -77,6 +79,7 @@ impl Cell {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SampledRow {
+    /// In the order of [`in_name_order`].
     pub(crate) cells: Vec<Cell>,
     pub(crate) label: String,
     /// The total over all rows with this content.

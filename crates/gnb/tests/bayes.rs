@@ -157,3 +157,19 @@ fn balanced_class_weights_even_out_the_priors() {
     let model = options.fit(random_table(300, 1), "y").unwrap();
     assert_close(model.log_priors(), &[-(3f64.ln()); 3]);
 }
+
+#[test]
+fn batches_may_order_their_columns_differently() {
+    let (table, options) = (random_table(400, 3), Options::default().calibrate(true));
+    let mut reversed = table.clone().take(&Vec::from_iter(200..400)).columns().to_vec();
+    reversed.reverse();
+    let mut trainer = gnb::Trainer::new(options.clone());
+    for part in [table.clone().take(&Vec::from_iter(0..200)), Table::new(reversed).unwrap()] {
+        trainer.add(options.batch(&Dataset::new(part, "y").unwrap())).unwrap();
+    }
+    let whole = options.fit(&table, "y").unwrap();
+    assert_close(
+        &probabilities(&trainer.finish().unwrap(), &table),
+        &probabilities(&whole, &table),
+    );
+}

@@ -51,6 +51,6 @@ pub use options::{Algorithm, Criterion, Options};
 pub use predict::{Path, Step};
 pub use split::{Groups, Split};
 pub use table::{
-    ClassWeights, Classifier, Column, Dataset, IntoTable, Predictions, RowMajor, Table,
+    self, ClassWeights, Classifier, Column, Dataset, IntoTable, Predictions, RowMajor, Table,
 };
 pub use tree::{Node, NodeId, Outcome, Tree, TreeParts};

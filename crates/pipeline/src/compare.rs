@@ -39,7 +39,7 @@ impl Job<'_> {
             self.note(&format!("there are only enough rows for {} folds", folds.count()));
         }
         if folds.repeats_rows() {
-            self.note("whole-number weights count as repeated rows, so one row's copies fall in several folds");
+            self.note("this looks like a table of counts, so each row is dealt to the folds as that many rows");
         }
         let fit = |training: &Dataset| {
             let tree = contest.tree.fit_dataset(training, &|_| ())?;

@@ -21,11 +21,11 @@ pub enum Error {
     UnsortedValues(String),
     #[error("there is no row with a label and a weight above zero to learn from")]
     NoRows,
-    #[error("weight {weight} at index {row} is not a number from 0 to 1e15")]
+    #[error("weight {weight:?} at index {row} is not a number from 0 to 1e15")]
     BadWeight { weight: f64, row: usize },
     #[error("the class weights name {name:?}, but the classes are {classes:?}")]
     NoSuchClass { name: String, classes: Vec<String> },
-    #[error("the weight of class {name:?} is {weight}; it must be from 1e-15 to 1e15")]
+    #[error("the weight of class {name:?} is {weight:?}; it must be from 1e-15 to 1e15")]
     BadClassWeight { name: String, weight: f64 },
     #[error("cross-validation needs at least 2 folds and 2 rows, not {folds} and {rows}")]
     TooFewFolds { folds: usize, rows: usize },

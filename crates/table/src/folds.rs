@@ -4,8 +4,8 @@ use crate::{Dataset, Error};
 
 /// A data set dealt into folds like cards: shuffled, then one class after another.
 ///
-/// Where all weights are whole numbers, a row is dealt as that many rows, just as if it had been
-/// repeated. Otherwise each row goes whole into one fold.
+/// Each row goes whole into one fold, since part of a held-out row in training would give its
+/// label away. Only in a table of counts is a row dealt as that many rows.
 #[derive(Clone, Debug)]
 pub struct Folds<'a> {
     data: &'a Dataset,
@@ -18,7 +18,7 @@ pub struct Folds<'a> {
 impl<'a> Folds<'a> {
     /// Deals `data` into `count` folds, or one for each row if there are fewer rows than that.
     pub fn stratified(data: &'a Dataset, count: usize, seed: u64) -> Result<Self, Error> {
-        let repeats_rows = data.weights().is_some_and(|all| all.iter().all(|w| w.fract() == 0.0));
+        let repeats_rows = holds_counts(data, count);
         let copies = |row| if repeats_rows { data.weight(row) as usize } else { 1 };
         let rows = (0..data.rows()).map(copies).fold(0, usize::saturating_add);
         if count.min(rows) < 2 {
@@ -47,7 +47,7 @@ impl<'a> Folds<'a> {
         self.count
     }
 
-    /// Whether whole-number weights were dealt as repeated rows.
+    /// Whether the weights were taken for counts, and dealt as repeated rows.
     pub fn repeats_rows(&self) -> bool {
         self.repeats_rows
     }
@@ -68,4 +68,18 @@ impl<'a> Folds<'a> {
         let kept = held.iter().enumerate().map(|(row, held)| self.data.weight(row) - held);
         Ok((self.data.reweighted(kept.collect())?, self.data.reweighted(held)?))
     }
+}
+
+/// Whether the weights count separate cases, as after a `GROUP BY` of the features and the label,
+/// and do not merely stress one case, as sampling weights do.
+fn holds_counts(data: &Dataset, folds: usize) -> bool {
+    if data.weights().is_none_or(|weights| weights.iter().any(|weight| weight.fract() != 0.0)) {
+        return false;
+    }
+    let mut rows: Vec<_> = data.features().row_hashes().into_iter().zip(data.labels()).collect();
+    rows.sort_unstable();
+    let is_grouped = rows.windows(2).all(|pair| pair[0] != pair[1]);
+    // Separate cases with the same features sometimes differ in class; copies of one never do.
+    let conflicts = rows.windows(2).filter(|pair| pair[0].0 == pair[1].0).count();
+    is_grouped && (conflicts * 20 >= rows.len() || rows.len() < 2 * folds.min(10))
 }

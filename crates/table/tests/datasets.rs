@@ -65,10 +65,23 @@ fn folds_are_stratified_disjoint_and_blind_to_each_other() {
 }
 
 #[test]
-fn whole_weights_are_dealt_as_repeated_rows() {
+fn counts_are_dealt_as_repeated_rows() {
     let data =
         Dataset::weighted(table([Column::numbers("n", [30.0, 4.0])]), &["a", "b"], "n").unwrap();
     let folds = Folds::stratified(&data, 3, 1).unwrap();
     let held: Vec<_> = (0..3).map(|fold| folds.split(fold).unwrap().1.class_totals()).collect();
     assert_eq!(held, [[10.0, 2.0], [10.0, 1.0], [10.0, 1.0]]);
+}
+
+#[test]
+fn whole_sampling_weights_keep_their_rows_whole() {
+    let repeats_rows = |value: fn(u32) -> u32| {
+        let x = Column::numbers("x", Vec::from_iter((0..100).map(value).map(f64::from)));
+        let labels = Vec::from_iter((0..100).map(|row| row % 2));
+        let data = Dataset::weighted(table([x, Column::numbers("w", [500.0; 100])]), &labels, "w");
+        Folds::stratified(&data.unwrap(), 10, 1).unwrap().repeats_rows()
+    };
+    assert!(!repeats_rows(|row| row), "every row has features of its own");
+    assert!(!repeats_rows(|row| row / 10), "equal rows were not grouped");
+    assert!(repeats_rows(|row| row / 2), "one row for each value and class");
 }
