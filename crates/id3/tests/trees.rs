@@ -145,6 +145,13 @@ fn noise_is_pruned_away() {
 }
 
 #[test]
+fn a_column_with_a_value_for_every_row_is_not_learnt_by_heart() {
+    let ids = Column::categories("id", (0..600).map(|row| row.to_string()));
+    let table = Table::new([&[ids], random_table(600, smooth).columns()].concat()).unwrap();
+    assert_eq!(Options::pruned().fit(table, "y").unwrap().importances()[0], 0.0);
+}
+
+#[test]
 fn a_split_that_separates_risk_stays_though_it_changes_no_class() {
     for (rows, cut, low, high) in [(2000, 0.5, 0.01, 0.4), (20_000, 0.9, 0.003, 0.07)] {
         let table = random_table(rows, |row| if row[1] > cut { high } else { low });

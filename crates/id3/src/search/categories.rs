@@ -86,7 +86,11 @@ impl CategoryWeights {
             let mut sweep = Sweep::new(node.impurity, totals, |_| 0, &mut self.room);
             let mut found = None;
             for (last, (&(_, category), charge)) in order.iter().zip(&charges).enumerate() {
-                weights(category).iter().enumerate().for_each(|(class, &n)| sweep.shift(class, n));
+                weights(category)
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, n)| **n > 0)
+                    .for_each(|(class, &n)| sweep.shift(class, n));
                 if sweep.cost() + charge < least - node.tolerance && node.allows(sweep.weights()) {
                     (least, found) =
                         (sweep.cost() + charge, Some((last, sweep.cost(), sweep.weights())));
@@ -101,9 +105,12 @@ impl CategoryWeights {
     }
 }
 
-/// The bits that name a group of 1, 2... `count - 1` categories. Two categories leave no choice.
+/// The bits that name a group of 1, 2... `count - 1` categories: its size, and then its members.
+/// That is never less than is gained by grouping categories that have one row each.
+/// Two categories leave no choice.
 fn grouping_bits(count: usize) -> impl Iterator<Item = f64> {
-    (1..count).scan(0.0, move |bits, size| {
+    let size_bits = ((count / 2) as f64).log2();
+    (1..count).scan(size_bits, move |bits, size| {
         *bits += ((count + 1 - size) as f64 / size as f64).log2();
         Some(if count == 2 { 0.0 } else { *bits })
     })

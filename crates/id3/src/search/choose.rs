@@ -34,6 +34,7 @@ pub(crate) fn choose_split(
         }
         _ => {}
     }
-    let usual = node.winner(&candidates).map(|candidate| candidate.split(node));
-    looks_ahead.then(|| lookahead::better_split(node, rows, usual.as_ref())).flatten().or(usual)
+    let usual = node.winner(&candidates);
+    let better = looks_ahead.then(|| lookahead::better_split(node, rows, usual)).flatten();
+    better.or_else(|| usual.map(|candidate| candidate.split(node)))
 }

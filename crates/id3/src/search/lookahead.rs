@@ -23,16 +23,17 @@ pub(super) fn is_called_for(node: &NodeRules, candidates: &[Candidate]) -> bool 
 pub(super) fn better_split(
     node: &NodeRules,
     rows: &mut Rows,
-    usual: Option<&Split>,
+    usual: Option<&Candidate>,
 ) -> Option<Split> {
     let candidates = rows.candidates(&NodeRules { wants_only_gains: false, ..*node });
-    let mut to_beat =
-        usual.map_or(0.0, |split| two_level_gain(node, rows, split)) + node.bits(CLEAR_BITS);
+    let mut to_beat = usual
+        .map_or(0.0, |usual| two_level_gain(node, rows, &usual.split(node)) - usual.charge)
+        + node.bits(CLEAR_BITS);
     let by_class = rows.by_class();
     let cells = rows.len() * candidates.len() * candidates.len();
     let tries = parallel::map(candidates, cells, |candidate| {
         let split = halved(node, &by_class, candidate.split(node))?;
-        Some((two_level_gain(node, rows, &split), split))
+        Some((two_level_gain(node, rows, &split) - candidate.charge, split))
     });
     let mut best = None;
     for (gain, split) in tries.into_iter().flatten() {

@@ -14,6 +14,10 @@ pub(super) const CLEAR_BITS: f64 = 20.0;
 /// Close cuts give nearly the same split, so a column is charged for no more than this many.
 pub(super) const MOST_CHARGED_CUTS: usize = 32;
 
+/// Past this many rows, a node's best gain must reach two bits for each doubling. Otherwise luck
+/// would go on peeling a few rows at a time off a large node of noise, at a pass over it for each.
+const LARGE_NODE_ROWS: f64 = 256.0;
+
 /// A pruned tree's branch needs this share of an even class's rows, within these bounds.
 const LEAST_BRANCH_SHARE: f64 = 0.1;
 const LEAST_BRANCH_ROWS: (f64, f64) = (1.0, 10.0);
@@ -171,6 +175,10 @@ impl NodeRules<'_> {
     pub(super) fn shortlist(&self, candidates: &mut Vec<Candidate>) {
         if self.tree.is_pruned() {
             candidates.retain(|candidate| candidate.gain > self.tolerance);
+            let doublings = (self.training.in_rows(self.weight) / LARGE_NODE_ROWS).log2();
+            if candidates.iter().all(|candidate| candidate.gain < self.bits(2.0 * doublings)) {
+                candidates.clear();
+            }
         }
         if self.tree.options.criterion == Criterion::GainRatio {
             // A ratio flatters a split that cuts off a few rows, so its gain must be respectable.
