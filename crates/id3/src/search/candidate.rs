@@ -125,6 +125,11 @@ impl<'a> BestCut<'a> {
         self.ceiling = self.ceiling.min(cost + 4.0 * self.node.tolerance);
     }
 
+    /// Loses interest in cuts that cannot contend with another column's gain.
+    pub(super) fn expect_gain(&mut self, best: f64) {
+        self.expect(self.node.cost - self.charge - self.node.least_contender(best));
+    }
+
     /// The branches of missing values that are worth a sweep each.
     pub(super) fn missing_branches(has_missing: bool) -> &'static [Option<u32>] {
         if has_missing { &[Some(0), Some(1)] } else { &[None] }

@@ -41,11 +41,15 @@ pub(super) fn best_cuts(
     let prospects = parallel::map(&columns, slots, |column| {
         Prospects::new(node, &column.classes, |bin| column.is_single(bin))
     });
-    let least = prospects.iter().map(|column| column.best_edge).fold(least, f64::min);
+    let best_edge = prospects.iter().map(|column| column.best_edge).fold(f64::INFINITY, f64::min);
+    let sure_gain =
+        node.cost - best_edge - node.cut_charge(|| MOST_CHARGED_CUTS) - 4.0 * node.tolerance;
+    let least = least.min(best_edge);
     let cells = columns.len() * by_class.iter().map(Vec::len).sum::<usize>();
     let found = parallel::map(columns.iter().zip(prospects), cells / 16, |(column, prospects)| {
         let mut best = BestCut::new(node, f64::MAX, || column.count_cuts(by_class));
         best.expect(if node.tree.ranks_columns { prospects.best_edge } else { least });
+        best.expect_gain(sure_gain);
         let is_open = |&bin: &usize| prospects.floors[bin] <= best.ceiling() + node.tolerance;
         let open: Vec<usize> = (0..column.missing_bin()).filter(is_open).collect();
         let missing: Vec<Weight> =

@@ -171,6 +171,14 @@ impl NodeRules<'_> {
         if self.tree.ranks_columns { ceiling } else { ceiling.min(latest.cost - self.tolerance) }
     }
 
+    /// The gain that a column needs to be in the running, once another is known to gain `best`.
+    /// Beside a very clear split, only clear ones are, which spares refining columns of noise.
+    pub(super) fn least_contender(&self, best: f64) -> f64 {
+        let clear = self.bits(CLEAR_BITS);
+        let by_ratio = self.wants_only_gains && self.tree.options.criterion == Criterion::GainRatio;
+        if by_ratio && best >= 2.0 * clear { clear } else { 0.0 }
+    }
+
     /// Drops the candidates that may not win, whatever their merit.
     pub(super) fn shortlist(&self, candidates: &mut Vec<Candidate>) {
         if self.tree.is_pruned() {
@@ -185,7 +193,8 @@ impl NodeRules<'_> {
             let mut least = candidates.iter().map(|candidate| candidate.gain).sum::<f64>()
                 / candidates.len() as f64;
             if self.tree.is_pruned() {
-                least = least.min(self.bits(CLEAR_BITS));
+                let best = candidates.iter().map(|candidate| candidate.gain).fold(0.0, f64::max);
+                least = least.min(self.bits(CLEAR_BITS)).max(self.least_contender(best));
             }
             candidates.retain(|candidate| candidate.gain >= least - self.tolerance);
         }
