@@ -29,6 +29,7 @@ mod by_schema;
 mod cell;
 mod error;
 mod format;
+mod huge_pages;
 mod input;
 mod layout;
 pub mod limits;

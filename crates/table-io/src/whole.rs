@@ -8,7 +8,7 @@ use table::{CategoryId, Column, MISSING, Notation, Table};
 use crate::format::Position;
 use crate::pass::Converted;
 use crate::typing::Part;
-use crate::{Error, Problem, Reader, Summary, limits};
+use crate::{Error, Problem, Reader, Summary, huge_pages, limits};
 
 impl Reader<'_> {
     /// Every column that is not ignored, ids too.
@@ -107,7 +107,7 @@ impl Growing {
     fn reserve(&mut self, rows: usize) -> Result<(), Problem> {
         let reserved = match &mut self.part {
             Part::Numbers(values) | Part::Dates(values) => {
-                values.try_reserve_exact(rows - values.len())
+                values.try_reserve_exact(rows - values.len()).map(|()| huge_pages::advise(values))
             }
             Part::Text(_, codes) => codes.try_reserve_exact(rows - codes.len()),
         };
