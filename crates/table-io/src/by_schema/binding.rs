@@ -1,6 +1,6 @@
 //! Which of a file's columns holds each of a model's fields, and how it is converted.
 
-use table::{DateOrder, DecimalMark, Field, Kind, Notation, Schema, Table};
+use table::{DateOrder, DecimalMark, Field, Kind, Notation, Table};
 
 use super::categories::{Known, Match};
 use super::{Batch, Kept, Request};
@@ -9,19 +9,14 @@ use crate::cell::MissingWords;
 use crate::layout::Names;
 use crate::source::Source;
 use crate::typing::{Clues, Conventions, Converter, Interned, Part, Reading};
-use crate::wording::{quoted, shortened};
+use crate::wording::shortened;
 use crate::{Error, Problem, ReadOptions};
-
-/// What a model calls a target that came without a name.
-const UNNAMED_TARGET: &str = "class";
 
 pub(super) struct Bindings<'a> {
     pub(super) columns: Vec<Binding<'a>>,
     /// The model's other numbers and dates that the file has. They too show its conventions.
     unused: Vec<Binding<'a>>,
     kept: Vec<usize>,
-    /// Which column was taken for the labels, if that was a guess.
-    pub(super) note: Option<String>,
 }
 
 pub(super) struct Binding<'a> {
@@ -96,26 +91,16 @@ impl<'a> Bindings<'a> {
                 unused.extend(find(field).map(|column| bind(column, Some(field), true)));
             }
         }
-        let mut note = None;
         if with_labels {
             let named = options.target.as_ref().map(|name| names.require(name, "--target"));
-            let target = match named {
-                Some(named) => named?,
-                None => require(schema.target()).or_else(|lacking| {
-                    let last = last_as_labels(source, schema, &own_names)?.ok_or(lacking)?;
-                    let name = quoted(&source.names()[last]);
-                    note =
-                        Some(format!("took the labels from {name}; --target names another column"));
-                    Ok::<_, Error>(last)
-                })?,
-            };
+            let target = named.unwrap_or_else(|| require(schema.target()))?;
             columns.push(bind(target, Some(schema.target()), false));
             if let Some(name) = &options.weight {
                 columns.push(bind(names.require(name, "--weight")?, None, false));
             }
         }
         let kept = keep.iter().map(|name| names.require(name, "--keep"));
-        Ok(Self { columns, unused, kept: kept.collect::<Result<_, _>>()?, note })
+        Ok(Self { columns, unused, kept: kept.collect::<Result<_, _>>()? })
     }
 
     pub(super) fn needs(&self, width: usize) -> Vec<Need> {
@@ -181,30 +166,6 @@ impl<'a> Bindings<'a> {
         let table = Table::with_rows(block.rows(), columns)?;
         Ok((Batch { table, weights, kept: Kept { block, columns: self.kept.clone() } }, all_seen))
     }
-}
-
-/// The last column, if it can stand in for a target that never had a name, such as a pickled
-/// tree's: it is no feature, and it starts with more of the model's classes than of other values.
-fn last_as_labels(
-    source: &Source,
-    schema: &Schema,
-    fields: &Names,
-) -> Result<Option<usize>, Error> {
-    let Some((name, others)) = source.names().split_last() else { return Ok(None) };
-    if schema.target().name != UNNAMED_TARGET || fields.get(name).is_some() {
-        return Ok(None);
-    }
-    let mut needs = vec![Need::Nothing; others.len()];
-    needs.push(Need::Spelling);
-    let block = source.first_block(&needs)?.block;
-    let (known, missing) = (Known::new(schema.classes()), MissingWords::default());
-    let entries = block.text(others.len()).map(|cells| Interned::new(cells).entries);
-    let votes = entries.iter().flatten().map(|entry| match known.find(entry.text, &missing) {
-        Match::Known(_) => entry.count as i64,
-        Match::Unseen(_) => -(entry.count as i64),
-        Match::Missing => 0,
-    });
-    Ok((votes.sum::<i64>() > 0).then_some(others.len()))
 }
 
 impl Binding<'_> {

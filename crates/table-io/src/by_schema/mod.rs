@@ -129,7 +129,6 @@ impl Reader<'_> {
         })?;
 
         notes.extend(header_again.map(header_again_note));
-        notes.extend(bindings.note.clone());
         let mut guesses = Guesses::default();
         for (column, seen) in bindings.columns.iter().zip(&all) {
             guesses.add_notation(&conventions, &seen.clues, &column.notation, &column.name_in_file);

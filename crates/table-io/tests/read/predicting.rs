@@ -128,29 +128,6 @@ fn other_outputs_read_back() {
 }
 
 #[test]
-fn a_target_called_class_can_be_the_last_column() {
-    let labels = |training: &str, new: &str, target: Option<&str>| {
-        let (schema, mut labels) = (schema(training), Vec::new());
-        let options = options(|o| o.target = target.map(str::to_owned));
-        let notes = Reader::new(&Input::bytes("t", new), &options).by_schema(
-            Request { schema: &schema, features: &[0], with_labels: true, keep: &[] },
-            |batch| Ok(show(&batch.table)),
-            |batch| {
-                labels.push(batch);
-                Ok::<(), Error>(())
-            },
-        );
-        notes.map_or_else(|error| error.to_string(), |notes| [labels, notes].concat().join("; "))
-    };
-    let unnamed = "x,class\n1,p\n2,q\n";
-    assert_eq!(labels(unnamed, "fish,x\nq,1\n", Some("fish")), "x: 1 | class: 'q'");
-    assert_says(labels(unnamed, "x,fish\n1,q\n", None), &["class: 'q'", "from \"fish\""]);
-    assert_says(labels(unnamed, "x,remark\n1,late\n", None), &["no column \"class\""]);
-    assert_says(labels("x,class\n1,1\n2,2\n", "x\n1\n", None), &["no column \"class\""]);
-    assert_says(labels("x,y\n1,p\n2,q\n", "x,fish\n1,q\n", None), &["no column \"y\""]);
-}
-
-#[test]
 fn only_data_rows_are_predicted() {
     assert_eq!(as_read(TRAINING, "x,kind\n1,1\nx,kind\n2,1\n"), "1 2 | '1' '1'");
     let own_names = "a,b,y\na,b,p\nc,d,q\nc,d,q\n";
