@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import subprocess
 import tempfile
@@ -36,7 +35,6 @@ def assert_same(recipe: str, rows: list[dict[str, Any]], model: str) -> None:
 
 
 def run() -> None:
-    os.environ["PATH"] = f"{Path(os.environ['BAYLEAF']).parent}{os.pathsep}{os.environ['PATH']}"
     section = MANUAL.read_text(encoding="utf-8").split("\n## Spark\n")[1]
     score, bayes, tree = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     with tempfile.TemporaryDirectory() as folder, chdir(folder), session() as spark:

@@ -96,7 +96,10 @@ pub(crate) fn run(shell: &Shell, args: &Args) -> Result<()> {
     }
     let mut run = cmd!(shell, "{python} xtask/interop/main.py {folder}");
     if engines.contains(&Engine::Recipes) {
-        run = run.env("BAYLEAF", tools::release_binary(shell)?);
+        // Spark's workers get the path that its first session started with.
+        let binary = tools::release_binary(shell)?;
+        let folder = binary.parent().context("a binary is in a folder")?.display();
+        run = run.env("PATH", format!("{folder}:{}", shell.var("PATH")?));
     }
     Ok(run.args(engines.iter().map(|engine| engine.name())).run()?)
 }
