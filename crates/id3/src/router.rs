@@ -31,6 +31,7 @@ pub(crate) struct Router {
     /// The number columns that are tested, in ascending order.
     features: Vec<usize>,
     tests_categories: bool,
+    depth: u32,
 }
 
 impl Router {
@@ -55,8 +56,24 @@ impl Router {
             };
             node.split.as_ref().and_then(by_number).unwrap_or(stay)
         };
+        let mut depths = vec![0; nodes.len()];
+        for (id, node) in nodes.iter().enumerate() {
+            let below = depths[id] + 1;
+            depths[node.children()].fill(below);
+        }
+        let depth = depths.into_iter().max().unwrap_or(0);
         let hops = nodes.iter().zip(0..).map(hop).collect();
-        Self { hops, features, tests_categories: splits().any(|split| threshold(split).is_none()) }
+        Self {
+            hops,
+            features,
+            depth,
+            tests_categories: splits().any(|split| threshold(split).is_none()),
+        }
+    }
+
+    /// The most splits on any path.
+    pub(crate) fn depth(&self) -> usize {
+        self.depth as usize
     }
 
     /// Fills in the node at which each row ends, for the rows from `first` on.
@@ -86,8 +103,9 @@ impl Router {
                     strip.copy_from_slice(&values[first..][..LANES]);
                 }
             }
-            let mut moved = LANES;
-            while moved >= FEW_LANES {
+            let (mut moved, mut levels) = (LANES, self.depth);
+            while moved >= FEW_LANES && levels > 0 {
+                levels -= 1;
                 moved = if strips.is_empty() { 0 } else { self.hop_all(at, &strips) };
                 if self.tests_categories {
                     moved += at
@@ -97,7 +115,7 @@ impl Router {
                         .sum::<usize>();
                 }
             }
-            if moved > 0 {
+            if moved > 0 && levels > 0 {
                 at.iter_mut().zip(first..).for_each(|(node, row)| while step(node, row) {});
             }
         }

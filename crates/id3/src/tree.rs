@@ -152,7 +152,7 @@ impl Tree {
 
     /// The most splits on any path.
     pub fn depth(&self) -> usize {
-        self.depth_first().map(|(_, depth)| depth).max().unwrap_or(0)
+        self.router.depth()
     }
 
     /// Each node with its depth: a parent, then each of its branches in order.

@@ -178,16 +178,34 @@ impl SortedRows {
         self.rows[usize::from(entry.row)]
     }
 
+    /// Each row's branch. Neighbours in the column's order mostly share one, so few values are read.
+    fn places(&self, training: &Training, split: &Split) -> Vec<Place> {
+        let column = &training.columns[split.feature()];
+        let branch_of = |entry: &Entry| split.branch(column.value(self.row(*entry).index as usize));
+        let mut places = vec![Place { branch: 0, row: 0 }; self.len()];
+        let mut rest = &self.entries[split.feature() * self.len()..][..self.len()];
+        while let Some(first) = rest.first() {
+            let branch = branch_of(first);
+            let is_number = matches!(column, BoundColumn::Numbers(_));
+            let run = rest.partition_point(|entry| {
+                entry.rank == first.rank
+                    || (is_number && entry.rank != MISSING_RANK && branch_of(entry) == branch)
+            });
+            for entry in &rest[..run] {
+                places[usize::from(entry.row)].branch = branch.unwrap_or(0) as u16;
+            }
+            rest = &rest[run..];
+        }
+        places
+    }
+
     pub(super) fn divide(
         &self,
         node: &NodeRules,
         split: &Split,
         may_split: impl Fn(&ClassTotals) -> bool,
     ) -> Vec<Branch> {
-        let column = &node.training.columns[split.feature()];
-        let branch = |row: &Row| split.branch(column.value(row.index as usize)).unwrap_or(0) as u16;
-        let mut places: Vec<Place> =
-            self.rows.iter().map(|row| Place { branch: branch(row), row: 0 }).collect();
+        let mut places = self.places(node.training, split);
         let mut sizes = vec![0; split.branches()];
         places.iter().for_each(|place| sizes[usize::from(place.branch)] += 1);
         let child = |size: usize| (ClassTotals::default(), Vec::with_capacity(size));
