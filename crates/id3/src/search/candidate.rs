@@ -116,8 +116,9 @@ impl<'a> BestCut<'a> {
     /// `cuts` counts the column's cuts, and is called only if the rules charge for them.
     pub(super) fn new(node: &'a NodeRules, ceiling: f64, cuts: impl FnOnce() -> usize) -> Self {
         let charge = node.cut_charge(cuts);
-        let must_pay = if node.wants_only_gains { node.cost - charge } else { f64::MAX };
-        Self { node, charge, ceiling: ceiling.min(must_pay), best: None }
+        let mut best = Self { node, charge, ceiling: ceiling.min(f64::MAX), best: None };
+        best.expect_gain(0.0);
+        best
     }
 
     /// Loses interest in cuts that are dearer than one known to exist.
@@ -125,9 +126,12 @@ impl<'a> BestCut<'a> {
         self.ceiling = self.ceiling.min(cost + 4.0 * self.node.tolerance);
     }
 
-    /// Loses interest in cuts that cannot contend with another column's gain.
+    /// Loses interest in cuts that cannot pay their charge and contend with another column's gain,
+    /// unless every column's best cut is wanted.
     pub(super) fn expect_gain(&mut self, best: f64) {
-        self.expect(self.node.cost - self.charge - self.node.least_contender(best));
+        if self.node.wants_only_gains {
+            self.expect(self.node.cost - self.charge - self.node.least_contender(best));
+        }
     }
 
     /// The branches of missing values that are worth a sweep each.

@@ -175,7 +175,7 @@ impl NodeRules<'_> {
     /// Beside a very clear split, only clear ones are, which spares refining columns of noise.
     pub(super) fn least_contender(&self, best: f64) -> f64 {
         let clear = self.bits(CLEAR_BITS);
-        let by_ratio = self.wants_only_gains && self.tree.options.criterion == Criterion::GainRatio;
+        let by_ratio = self.tree.options.criterion == Criterion::GainRatio;
         if by_ratio && best >= 2.0 * clear { clear } else { 0.0 }
     }
 

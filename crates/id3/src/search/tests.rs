@@ -138,6 +138,16 @@ fn assert_exhaustive(tree: &Tree, data: &Dataset) {
     }
 }
 
+#[test]
+fn both_forms_look_ahead_through_columns_that_gain_nothing() {
+    let grid: Vec<[f64; 2]> = (0..1600).map(|cell| [cell / 40, cell % 40].map(f64::from)).collect();
+    let labels: Vec<bool> = grid.iter().map(|[x, y]| (*x < 20.0) != (*y < 20.0)).collect();
+    let data = Dataset::new(grid.as_slice(), &labels).unwrap();
+    for sorted_rows in [0, grid.len()] {
+        assert_eq!(fit(&data, &Options::pruned(), sorted_rows).leaves(), 4, "{sorted_rows}");
+    }
+}
+
 fn criteria() -> impl Strategy<Value = Criterion> {
     prop_oneof![Just(Criterion::Gain), Just(Criterion::Gini), Just(Criterion::GainRatio)]
 }
